@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.25)
+project(tonemill VERSION 0.1.0 LANGUAGES C CXX)
+
+option(TONEMILL_TESTS "Build the tests" OFF)
+option(TONEMILL_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Fused multiply-adds are written out where they are wanted, so that results do not depend on the compiler.
+add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${TONEMILL_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # It fires inside std::string, wrongly.
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenEXR 3.1 REQUIRED)
+find_package(PNG REQUIRED)
+find_package(TBB REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libisal lcms2)
+
+add_subdirectory(src)
+
+add_executable(tonemill apps/cli/main.cpp)
+target_compile_definitions(tonemill PRIVATE TONEMILL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tonemill PRIVATE tonemill_jobs CLI11::CLI11)
+
+add_executable(make-scene examples/make_scene.cpp)
+target_link_libraries(make-scene PRIVATE tonemill_formats Imath::Imath)
+
+add_subdirectory(bench)
+
+if(TONEMILL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,174 @@
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <iostream>
+#include <sstream>
+
+#include "core/parallel.h"
+#include "core/platform.h"
+#include "core/simd.h"
+#include "jobs/describe.h"
+#include "jobs/eval.h"
+#include "jobs/info.h"
+#include "jobs/render.h"
+
+namespace tonemill {
+namespace {
+
+constexpr int status_failed = 1;
+constexpr int status_wrong_call = 2;
+
+void say(std::string_view line) { std::cerr << "tonemill: " << printable(line) << '\n'; }
+
+void print(const std::string& result) {
+  if (!(std::cout << result << std::flush)) fail("cannot write to standard output");
+}
+
+std::string read_standard_input() { return (std::ostringstream() << std::cin.rdbuf()).str(); }
+
+/// State that lives as long as the command that fills it.
+template <class State>
+State& state_for(CLI::App& command, void (*run)(State&)) {
+  const auto state = std::make_shared<State>();
+  command.callback([state, run] { run(*state); });
+  return *state;
+}
+
+void add_look_options(CLI::App& command, LookOptions& options) {
+  const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
+    return command.add_option(name, value, help)->type_name(type)->group("Look")->allow_extra_args(false);
+  };
+  const auto add_call = [&](const char* name, const std::function<void(const std::string&)>& call,
+                            const std::string& help) {
+    command.add_option_function(name, call, help)->type_name("NAME")->group("Look");
+  };
+  add("--look", options.look, "NAME|FILE", "A built-in look or a look file");
+  add("--stage", options.stages, "'TYPE key=value'", "Append a stage; without --look the list starts empty");
+  add("--set", options.settings, "ID.KEY=VALUE", "Change one parameter; a stage's id defaults to its type");
+  add("--exposure", options.exposure, "STOPS", "Before the first stage");
+  add_call(
+      "--backend", [&options](const std::string& name) { options.backend = backend_named(name); },
+      join(backend_names(), " or "));
+  add_call("--simd", use_simd_target, "The cpu back end's instructions: " + join(simd_targets()));
+}
+
+void add_input_options(CLI::App& command, InputOptions& options) {
+  command.add_option("--layer", options.layer, "The EXR layer to read; info lists them")->type_name("NAME");
+  command
+      .add_option("--input-space", options.space,
+                  "What the file holds, whatever its tags say: acescg, rec2020, pq, p3-d65,srgb ...")
+      ->type_name("SPACE");
+}
+
+void add_render(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("render", "Turn an HDR image into a picture");
+  auto& job = state_for<RenderJob>(command, [](RenderJob& job) {
+    for (const std::string& note : render(job)) say(note);
+  });
+  command.add_option("input", job.inputs, "An OpenEXR or PNG file")->required()->type_name("FILE");
+  command.add_option("-o,--output", job.output, "A .png or .exr file")->required()->type_name("FILE");
+  add_input_options(command, job.input);
+  command.add_flag("--samples", job.inputs_are_samples,
+                   "The inputs are one sample each of the same pixels, for the resolve stage");
+  command.add_option("--depth", job.depth_bits, "Bits: 8, 10 or 16 in a PNG; 16 or 32 in an EXR")
+      ->type_name("BITS");
+  command.add_flag_callback(
+      "--no-dither", [&job] { job.dither = false; }, "Round to the nearest code");
+  command
+      .add_option_function<std::string>(
+          "--alpha", [&job](const std::string& name) { job.alpha = alpha_policy_named(name); },
+          "auto keeps it unless it is opaque or would hide light")
+      ->type_name("auto|keep|flatten");
+  command.add_option_function<int>("--threads", limit_threads, "At most this many; by default, all")
+      ->check(CLI::Range(1, 4096))
+      ->type_name("N");
+  add_look_options(command, job.look);
+}
+
+void add_eval(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("eval", "Run r,g,b rows from standard input through a look");
+  add_look_options(command, state_for<LookOptions>(command, [](LookOptions& options) {
+                     print(evaluate_csv(options, read_standard_input));
+                   }));
+}
+
+void add_info(CLI::App& app) {
+  struct Request {
+    std::string file;
+    InputOptions input;
+    bool json = false;
+  };
+  CLI::App& command = *app.add_subcommand("info", "Say what a file holds, and what render would choose");
+  auto& request = state_for<Request>(
+      command, [](Request& asked) { print(describe_file(asked.file, asked.input, asked.json)); });
+  command.add_option("file", request.file, "An image")->required()->type_name("FILE");
+  command.add_flag("--json", request.json, "For scripts");
+  add_input_options(command, request.input);
+}
+
+void add_catalogue_commands(CLI::App& app) {
+  app.add_subcommand("looks", "List the built-in looks")->callback([] { print(list_looks()); });
+
+  struct Request {
+    std::optional<std::string> type;
+    bool markdown = false;
+  };
+  CLI::App& stages = *app.add_subcommand("stages", "List the stages, or describe one");
+  auto& request = state_for<Request>(stages, [](Request& asked) {
+    if (asked.type) return print(describe_stage(*asked.type));
+    print(asked.markdown ? stage_reference_page() : list_stages());
+  });
+  stages.add_option("name", request.type, "A stage's type")->type_name("NAME");
+  stages.add_flag("--markdown", request.markdown, "The whole reference page");
+
+  CLI::App& command = *app.add_subcommand("explain", "Say what a look does, stage by stage");
+  add_look_options(command,
+                   state_for<LookOptions>(command, [](LookOptions& options) { print(explain(options)); }));
+}
+
+/// CLI11 would only say that a command is required.
+void check_command(CLI::App& app, int argc, char** argv) {
+  if (argc < 2 || argv[1][0] == '-') return;
+  Names commands;
+  for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());
+  if (std::ranges::count(commands, argv[1]) == 0)
+    wrong_call("unknown command '{}'; {}", argv[1], suggest(argv[1], commands));
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Tonemill turns HDR light into the picture on a screen.", "tonemill");
+  app.set_version_flag("--version", "tonemill " TONEMILL_VERSION);
+  app.require_subcommand(1);
+  add_render(app);
+  add_eval(app);
+  add_info(app);
+  add_catalogue_commands(app);
+  try {
+    check_command(app, argc, argv);
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    wrong_call("{}; see --help", error.what());
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace tonemill
+
+int main(int argc, char** argv) {
+  using namespace tonemill;
+  keep_freed_memory();
+  try {
+    return run(argc, argv);
+  } catch (const Error& error) {
+    say(error.what());
+    return error.kind() == Error::Kind::wrong_call ? status_wrong_call : status_failed;
+  } catch (const std::bad_alloc&) {
+    say("out of memory");
+  } catch (const std::exception& error) {
+    say(error.what());
+  }
+  return status_failed;
+}

@@ -1,0 +1,125 @@
+// The benchmark behind docs/performance.md. Run it with ./dev bench.
+// Usage: tonemill-bench FRAME.exr SCRATCH_FOLDER [SECTION]
+
+#include <iostream>
+#include <thread>
+
+#include "core/parallel.h"
+#include "core/samples.h"
+#include "core/simd.h"
+#include "jobs/file_assets.h"
+#include "jobs/look_choice.h"
+#include "look/planner.h"
+#include "timing.h"
+
+namespace tonemill::bench {
+namespace {
+
+struct Setup {
+  Path programs;
+  std::string frame;
+  Path scratch;
+};
+
+void file_to_file(const Setup& setup) {
+  const std::string ours = setup.scratch / "tonemill.png";
+  const std::string theirs = setup.scratch / "ffmpeg.png";
+  const auto tonemill = [&](const Names& options, const std::string& output) -> Contender {
+    Names command{setup.programs / "tonemill", "render", setup.frame, "-o", output};
+    command.insert(command.end(), options.begin(), options.end());
+    return [command] { return time_program(command); };
+  };
+  const std::string filter =
+      "tonemap=hable,zscale=tin=linear:t=iec61966-2-1:pin=bt709:p=bt709:min=gbr:m=gbr:rin=pc:r=pc,format="
+      "gbrp,format=rgb24";
+  const Names ffmpeg{"ffmpeg", "-nostdin",           "-y", "-i",    setup.frame, "-vf",
+                     filter,   "-compression_level", "1",  "-pred", "up",        theirs};
+  const std::vector<std::pair<std::string, Names>> variants{{"one thread", {"--threads", "1"}}};
+
+  std::vector<Contender> contenders{[&] { return time_program(ffmpeg); }, tonemill({}, ours)};
+  for (const auto& [name, options] : variants)
+    contenders.push_back(tonemill(options, setup.scratch / "variant.png"));
+  const std::vector<Run> runs = race(contenders);
+
+  const auto row = [](std::string_view name, const Run& run, const std::string& rest) {
+    fmt::print("  {:<44}{:7.0f} ms {:5.0f} MiB  {}\n", name, run.milliseconds, run.peak_mib, rest);
+  };
+  const auto megabytes = [](const Path& file) { return static_cast<double>(file_size(file)) / 1e6; };
+  fmt::print("File to file, EXR to PNG, {} threads\n", std::thread::hardware_concurrency());
+  row("ffmpeg, Hable", runs[0], fmt::format("{:.1f} MB", megabytes(theirs)));
+  row("tonemill, gt7", runs[1],
+      fmt::format("{:.1f} MB, {:.1f} times as fast", megabytes(ours),
+                  runs[0].milliseconds / runs[1].milliseconds));
+  for (std::size_t i = 0; i < variants.size(); ++i) {
+    row("tonemill, " + variants[i].first, runs[i + 2],
+        fmt::format("{:.2f} times gt7's time", runs[i + 2].milliseconds / runs[1].milliseconds));
+  }
+}
+
+void in_memory(const Setup& setup) {
+  const Image stored = open_image(setup.frame).picture()->read_all();
+  const Extent extent = stored.extent;
+  const Image floats = Image::interleaved(extent, 3, Sample::f32);
+  const Image codes = Image::interleaved(extent, 3, Sample::u8);
+  copy_pixels(stored, floats);
+  const std::string raw = setup.scratch / "frame.f32";
+  write_file(raw, {floats.channels[0].at<char>(0, 0), floats.channels[0].at<char>(0, extent.height)});
+
+  std::string version;
+  const auto peer = [&](const char* channels, const char* depth) -> Contender {
+    return [&, channels, depth] {
+      const std::string report = setup.scratch / "peer.txt";
+      time_program({setup.programs / "ocio-peer", raw, std::to_string(extent.width),
+                    std::to_string(extent.height), channels, depth},
+                   report);
+      const std::string text = read_file(report, 1);
+      version = words(text)[0];
+      return Run{std::stod(std::string(words(text)[1]))};
+    };
+  };
+  FileAssets assets;
+  const auto renderer = make_renderer(
+      Backend::cpu, plan_look(choose_look({}).look, {extent}, {PlanOutput::Form::codes}, assets).plan);
+  const auto render = [&] { renderer->render({source_of(floats)}, codes); };
+  std::vector<Contender> contenders{peer("3", "u8"), peer("4", "f32")};
+  for (const std::string& target : simd_targets()) {
+    if (!target.starts_with("avx") && target != simd_targets()[0]) continue;
+    contenders.emplace_back([&, target] {
+      use_simd_target(target);
+      render();  // Warm, as the peer is.
+      return time_call(render);
+    });
+  }
+  limit_threads(1);
+  const std::vector<Run> runs = race(contenders);
+  limit_threads(0);
+  use_simd_target(simd_targets()[0]);
+
+  fmt::print("In memory, one thread, float RGB to 8-bit RGB\n");
+  fmt::print("  {:<44}{:7.1f} ms\n", "OpenColorIO " + version + ", shaper and 33³ LUT", runs[0].milliseconds);
+  fmt::print("  {:<44}{:7.1f} ms\n", "  its best layout: float RGBA in and out", runs[1].milliseconds);
+  for (std::size_t i = 2; i < runs.size(); ++i) {
+    fmt::print("  {:<44}{:7.1f} ms  {:.2f} and {:.2f} times as fast\n",
+               "tonemill, gt7 with dither, " + simd_targets()[i - 2], runs[i].milliseconds,
+               runs[0].milliseconds / runs[i].milliseconds, runs[1].milliseconds / runs[i].milliseconds);
+  }
+}
+
+}  // namespace
+}  // namespace tonemill::bench
+
+int main(int argc, char** argv) {
+  using namespace tonemill;
+  try {
+    if (argc < 3) fail("usage: tonemill-bench FRAME.exr SCRATCH_FOLDER [SECTION]");
+    const bench::Setup setup{Path(argv[0]).parent_path(), argv[1], argv[2]};
+    const auto wanted = [&](std::string_view section) { return argc < 4 || section == argv[3]; };
+    // Files first: a child's peak memory counts this process's at the moment it starts.
+    if (wanted("files")) bench::file_to_file(setup);
+    if (wanted("memory")) bench::in_memory(setup);
+    return 0;
+  } catch (const std::exception& error) {
+    std::cerr << "tonemill-bench: " << error.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,45 @@
+# Each folder is a library that sees only its own headers and those of the folders it links, through a folder
+# of links in the build tree. An include against the arrows of docs/architecture.md therefore fails to build.
+function(add_folder name)
+  cmake_parse_arguments(PARSE_ARGV 1 link "" "" "PUBLIC;PRIVATE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  set(headers ${PROJECT_BINARY_DIR}/headers/${name})
+  file(MAKE_DIRECTORY ${headers})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${headers}/${name} SYMBOLIC)
+  add_library(tonemill_${name} STATIC ${sources})
+  target_include_directories(tonemill_${name} PUBLIC ${headers} PRIVATE ${generated})
+  target_link_libraries(tonemill_${name} PUBLIC ${link_PUBLIC} PRIVATE ${link_PRIVATE})
+endfunction()
+
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+
+# Built for AVX-512, AVX2, SSE4 and the baseline, and chosen at run time.
+add_library(tonemill_simd INTERFACE)
+target_link_libraries(tonemill_simd INTERFACE hwy::hwy)
+target_compile_definitions(tonemill_simd INTERFACE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
+
+add_folder(core PUBLIC fmt::fmt PRIVATE tonemill_simd TBB::tbb Imath::Imath)
+add_folder(graph PUBLIC tonemill_core)
+add_folder(colour PUBLIC tonemill_graph)
+add_folder(stages PUBLIC tonemill_colour)
+add_folder(look PUBLIC tonemill_stages PRIVATE tomlplusplus::tomlplusplus)
+add_folder(backends PUBLIC tonemill_graph PRIVATE tonemill_simd)
+add_folder(formats PUBLIC tonemill_core PRIVATE tonemill_simd OpenEXR::OpenEXR PNG::PNG ZLIB::ZLIB PkgConfig::codecs)
+add_folder(jobs PUBLIC tonemill_look tonemill_backends tonemill_formats PRIVATE nlohmann_json::nlohmann_json)
+target_include_directories(tonemill_core PUBLIC ${PROJECT_SOURCE_DIR}/include)
+
+add_executable(void-and-cluster ${PROJECT_SOURCE_DIR}/tools/void_and_cluster.cpp)
+add_custom_command(OUTPUT ${generated}/blue_noise_levels.inc
+                   COMMAND void-and-cluster ${generated}/blue_noise_levels.inc
+                   DEPENDS void-and-cluster)
+target_sources(tonemill_stages PRIVATE ${generated}/blue_noise_levels.inc)
+
+file(GLOB looks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/looks/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${looks})
+foreach(look IN LISTS looks)
+  cmake_path(GET look STEM name)
+  file(READ ${look} text)
+  string(APPEND built_in_looks "{\"${name}\", R\"toml(${text})toml\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${generated}/built_in_looks.inc CONTENT "@built_in_looks@" @ONLY)

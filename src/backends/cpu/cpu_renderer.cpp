@@ -1,0 +1,155 @@
+#include "backends/cpu/cpu_renderer.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+
+#include "backends/cpu/binding.h"
+#include "backends/cpu/filters.h"
+#include "core/parallel.h"
+#include "core/samples.h"
+
+namespace tonemill {
+namespace {
+
+cpu::Optimisations optimisations_for(const Plan& plan) {
+  const char* setting = std::getenv("TONEMILL_DISABLE");
+  const std::string_view disabled = setting != nullptr ? setting : "";
+  const auto enabled = [&](std::string_view name) { return disabled.find(name) == std::string_view::npos; };
+  return {.merge_sums = enabled("merge_sums"),
+          .fit_curves = enabled("fit_curves") && plan.precision == Precision::eight_bits};
+}
+
+bool shares_rows(const Taps& taps) {
+  for (int y = 1; y < taps.output_size(); ++y) {
+    if (taps.first(y) < taps.first(y - 1) + std::ssize(taps.weights(y - 1))) return true;
+  }
+  return false;
+}
+
+struct Pass {
+  cpu::Program program;
+  /// Kept whole, rather than made band by band for its one reader.
+  bool is_stored = false;
+};
+
+std::vector<Pass> compile_passes(const Plan& plan) {
+  std::vector<Pass> passes;
+  std::vector<int> readers(plan.layers.size());
+  for (const Layer& layer : plan.layers) {
+    // A filter's passes come before the curve, and need more than a table's precision.
+    cpu::Optimisations optimisations = optimisations_for(plan);
+    optimisations.fit_curves = optimisations.fit_curves && !layer.filter;
+    passes.push_back({cpu::compile(layer.expression, optimisations)});
+    for (const cpu::Program::Input& input : passes.back().program.inputs) {
+      const Layer& read = plan.layers[input.layer];
+      // An enlargement is cheaper to repeat where bands overlap than to write to memory and read back.
+      const bool is_cheap = read.filter && read.extent.height > read.filter->down.input_size();
+      const bool overlaps = layer.filter && shares_rows(layer.filter->down);
+      const bool streams = read.source ? !overlaps : is_cheap;
+      if (++readers[input.layer] > 1 || !streams) passes[input.layer].is_stored = true;
+    }
+  }
+  return passes;
+}
+
+class CpuFrame : public Frame {
+ public:
+  CpuFrame(const Plan& plan, const std::vector<Pass>& passes, Sources sources)
+      : plan_(plan),
+        passes_(passes),
+        sources_(std::move(sources)),
+        bindings_(passes.size()),
+        stored_(passes.size()) {}
+
+  void prepare(int index, std::span<const double> uniforms) override {
+    if (bindings_[index]) return;
+    const Layer& layer = plan_.layers[index];
+    const Pass& pass = passes_[index];
+    for (const cpu::Program::Input& input : pass.program.inputs) prepare(input.layer, uniforms);
+    bindings_[index].emplace(pass.program, uniforms);
+    if (!pass.is_stored) return;
+    if (layer.source) {
+      stored_[index] = sources_[*layer.source]->read_all();
+    } else {
+      const Image whole = Image::planar(layer.extent, layer.channel_count);
+      for_each_band(layer.extent.height, band_rows(),
+                    [&](int y, int count) { compute(index, y, whole.rows(y, count)); });
+      stored_[index] = whole;
+    }
+  }
+
+  void render(int index, int y, const Image& into) const override {
+    const Layer& layer = plan_.layers[index];
+    if (layer.source || layer.filter) return copy_pixels(rows(index, y, into.extent.height), into);
+    evaluate(index, y, into);
+  }
+
+  [[nodiscard]] int band_rows() const override { return std::max(sources_[0]->band_rows, default_band_rows); }
+
+ private:
+  [[nodiscard]] Image rows(int index, int y, int count) const {
+    if (passes_[index].is_stored) return stored_[index].rows(y, count);
+    const Layer& layer = plan_.layers[index];
+    if (layer.source) return sources_[*layer.source]->read(y, count);
+    Image band = Image::planar({layer.extent.width, count}, layer.channel_count);
+    compute(index, y, band);
+    return band;
+  }
+
+  void evaluate(int index, int y, const Image& into) const {
+    std::vector<Image> inputs;
+    for (const cpu::Program::Input& input : passes_[index].program.inputs) {
+      inputs.push_back(rows(input.layer, y, into.extent.height));
+    }
+    bindings_[index]->run(inputs, y, into);
+  }
+
+  void compute(int index, int y, const Image& into) const {
+    const Layer& layer = plan_.layers[index];
+    if (!layer.filter) return evaluate(index, y, into);
+    const Taps& down = layer.filter->down;
+    int first = down.input_size();
+    int end = 0;
+    for (int row = y; row < y + into.extent.height; ++row) {
+      first = std::min(first, down.first(row));
+      end = std::max(end, down.first(row) + static_cast<int>(down.weights(row).size()));
+    }
+    const int width = layer.expression_extent().width;
+    const int step = band_rows();
+    const Image band = Image::planar({width, std::min(step, end - first)}, layer.channel_count);
+    const Image sums = Image::planar({width, into.extent.height}, layer.channel_count);
+    for (int top = first; top < end; top += step) {
+      const Image part = band.rows(0, std::min(step, end - top));
+      evaluate(index, top, part);
+      cpu::accumulate_down(down, part, top, sums, y);
+    }
+    cpu::filter_across(layer.filter->across, sums, into);
+  }
+
+  const Plan& plan_;
+  const std::vector<Pass>& passes_;
+  Sources sources_;
+  std::vector<std::optional<cpu::Binding>> bindings_;
+  std::vector<Image> stored_;
+};
+
+class CpuRenderer : public Renderer {
+ public:
+  explicit CpuRenderer(Plan to_run) : Renderer(std::move(to_run)), passes_(compile_passes(plan)) {}
+
+  [[nodiscard]] std::unique_ptr<Frame> new_frame(const Sources& sources) const override {
+    return std::make_unique<CpuFrame>(plan, passes_, sources);
+  }
+
+ private:
+  std::vector<Pass> passes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Renderer> make_cpu_renderer(Plan plan) {
+  return std::make_unique<CpuRenderer>(std::move(plan));
+}
+
+}  // namespace tonemill

@@ -1,0 +1,96 @@
+#include "core/files.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <random>
+
+#include "core/fail.h"
+
+namespace tonemill {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+}  // namespace
+
+FileHandle open_for_reading(const Path& path) {
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) fail("this is a folder, not a file");
+  FileHandle file(std::fopen(path.string().c_str(), "rb"), std::fclose);
+  if (!file) fail("cannot open: {}", last_error());
+  return file;
+}
+
+std::string read_start(const Path& path, std::size_t size) {
+  const FileHandle file = open_for_reading(path);
+  std::string bytes;
+  while (bytes.size() < size && std::feof(file.get()) == 0) {
+    const std::size_t done = bytes.size();
+    bytes.resize(std::min(size, done + (std::size_t{1} << 16)));
+    bytes.resize(done + std::fread(&bytes[done], 1, bytes.size() - done, file.get()));
+    if (std::ferror(file.get()) != 0) fail("cannot read: {}", last_error());
+  }
+  return bytes;
+}
+
+std::string read_file(const Path& path, std::size_t limit_mib) {
+  const std::size_t limit = limit_mib << 20;
+  std::error_code size_unknown;  // As for a pipe.
+  const std::uintmax_t size = fs::file_size(path, size_unknown);
+  if (size_unknown || size <= limit) {
+    std::string bytes = read_start(path, limit + 1);
+    if (bytes.size() <= limit) return bytes;
+  }
+  fail("the file is larger than the limit of {} MiB for its kind", limit_mib);
+}
+
+AtomicFile::AtomicFile(const Path& path) : name_(path) {
+  std::error_code error;
+  target_ = fs::weakly_canonical(path, error);  // Write through a link instead of replacing it.
+  if (error) fail_because(error.message());
+  const fs::file_status old = fs::status(target_, error);
+  if (fs::exists(old) && !fs::is_regular_file(old)) fail_because("it is a folder or a device");
+  if (fs::exists(old) && (old.permissions() & fs::perms::owner_write) == fs::perms::none) {
+    fail_because("it is read-only");
+  }
+  std::random_device random;
+  draft_ = target_.parent_path() / fmt::format(".tonemill-{:08x}{:08x}.part", random(), random());
+  file_.reset(std::fopen(draft_.string().c_str(), "wbx"));
+  if (!file_) fail_because(errno == ENOENT ? "its folder does not exist" : last_error());
+  if (fs::exists(old)) fs::permissions(draft_, old.permissions(), error);
+}
+
+AtomicFile::~AtomicFile() {
+  file_.reset();
+  std::error_code gone_after_commit;
+  fs::remove(draft_, gone_after_commit);
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail_because(last_error());
+}
+
+void AtomicFile::seek(std::uint64_t offset) {
+  if (std::fseek(file_.get(), static_cast<long>(offset), SEEK_SET) != 0) fail_because(last_error());
+}
+
+void AtomicFile::commit() {
+  if (std::fclose(file_.release()) != 0) fail_because(last_error());
+  std::error_code error;
+  fs::rename(draft_, target_, error);
+  if (error) fail_because(error.message());
+}
+
+void AtomicFile::fail_because(std::string_view cause) const {
+  fail("cannot write {}: {}", name_.string(), cause);
+}
+
+void write_file(const Path& path, std::string_view bytes) {
+  AtomicFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+}  // namespace tonemill

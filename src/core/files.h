@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace tonemill {
+
+using Path = std::filesystem::path;
+using FileHandle = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+// Errors name the cause and leave the file's name to the caller's `Origin`.
+
+FileHandle open_for_reading(const Path& path);
+
+/// The first `size` bytes of a file, or all of it if it is shorter.
+std::string read_start(const Path& path, std::size_t size);
+
+/// A whole file. One of more than `limit_mib` is refused.
+std::string read_file(const Path& path, std::size_t limit_mib);
+
+/// A file that appears under its name, whole, at `commit`, and otherwise not at all. Its errors name it.
+class AtomicFile {
+ public:
+  explicit AtomicFile(const Path& path);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
+
+  void write(std::string_view bytes);
+  void seek(std::uint64_t offset);
+  void commit();
+
+ private:
+  [[noreturn]] void fail_because(std::string_view cause) const;
+
+  Path name_;
+  Path target_;
+  Path draft_;
+  FileHandle file_{nullptr, std::fclose};
+};
+
+void write_file(const Path& path, std::string_view bytes);
+
+}  // namespace tonemill

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+namespace tonemill {
+
+/// Caps the threads that the whole process renders with. 0 means all the processor has.
+void limit_threads(int count);
+
+/// Calls `work(y, count)` in parallel for each band of `band_rows` rows.
+void for_each_band(int height, int band_rows, const std::function<void(int y, int count)>& work);
+
+/// What is left to do for a band once those above it are finished.
+using InOrder = std::function<void()>;
+
+/// As `for_each_band`, then runs what `work` returned, from the top down. Few bands are in flight at once.
+void stream_bands(int height, int band_rows, const std::function<InOrder(int y, int count)>& work);
+
+}  // namespace tonemill

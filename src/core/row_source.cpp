@@ -1,0 +1,113 @@
+#include "core/row_source.h"
+
+#include <algorithm>
+
+#include "core/parallel.h"
+#include "core/samples.h"
+
+namespace tonemill {
+namespace {
+
+class MemorySource : public RowSource {
+ public:
+  explicit MemorySource(const Image& image)
+      : RowSource(image.extent, image.channel_count, default_band_rows), image_(image) {}
+
+  [[nodiscard]] Image read(int y, int count) const override { return image_.rows(y, count); }
+  [[nodiscard]] Image read_all() const override { return image_; }
+
+ private:
+  Image image_;
+};
+
+class WindowSource : public RowSource {
+ public:
+  WindowSource(const Source& source, std::int64_t x, std::int64_t y, Extent size)
+      // Bands that straddle the source's decode its edge chunks twice, so make them taller.
+      : RowSource(size, source->channel_count, source->band_rows * (y % source->band_rows == 0 ? 1 : 4)),
+        source_(source),
+        x_(x),
+        y_(y) {}
+
+  [[nodiscard]] Image read(int y, int count) const override {
+    const Span columns = overlap(x_, source_->extent.width, 0, extent.width);
+    const Span rows = overlap(y_, source_->extent.height, y, count);
+    const Extent shared{columns.count, rows.count};
+    const auto inside = [&] {
+      const Image band = source_->read(static_cast<int>(rows.first - y_), rows.count);
+      return band.crop(static_cast<int>(columns.first - x_), 0, shared);
+    };
+    if (shared == Extent{extent.width, count}) return inside();
+    Image padded = Image::planar({extent.width, count}, channel_count);
+    clear_pixels(padded);
+    if (shared.width > 0 && shared.height > 0) {
+      copy_pixels(inside(), padded.crop(columns.first, rows.first - y, shared));
+    }
+    return padded;
+  }
+
+ private:
+  struct Span {
+    int first;
+    int count;
+  };
+
+  static Span overlap(std::int64_t start, int length, int window_start, int window_length) {
+    const auto inside = [&](std::int64_t at) {
+      return static_cast<int>(std::clamp<std::int64_t>(at, window_start, window_start + window_length));
+    };
+    return {inside(start), inside(start + length) - inside(start)};
+  }
+
+  Source source_;
+  std::int64_t x_;
+  std::int64_t y_;
+};
+
+class InterleavedSource : public RowSource {
+ public:
+  InterleavedSource(const Sources& samples, int count)
+      : RowSource(checked_extent(samples[0]->extent.width, std::int64_t{samples[0]->extent.height} * count),
+                  samples[0]->channel_count, samples[0]->band_rows * count),
+        samples_(samples) {}
+
+  [[nodiscard]] Image read(int y, int count) const override {
+    const int n = static_cast<int>(samples_.size());
+    const int first = y / n;
+    const int rows = (y + count - 1) / n + 1 - first;
+    const Image dealt = Image::planar({extent.width, rows * n}, channel_count);
+    for (int sample = 0; sample < n; ++sample) {
+      const Image band = samples_[sample]->read(first, rows);
+      for (int row = 0; row < rows; ++row) copy_pixels(band.rows(row, 1), dealt.rows(row * n + sample, 1));
+    }
+    return dealt.rows(y - first * n, count);
+  }
+
+ private:
+  Sources samples_;
+};
+
+}  // namespace
+
+Image RowSource::read_all() const {
+  const Image top = read(0, std::min(band_rows, extent.height));
+  const auto is_half = [](const Channel& channel) { return channel.sample == Sample::f16; };
+  const bool halves = std::all_of(top.channels.begin(), top.channels.begin() + channel_count, is_half);
+  Image whole = Image::planar(extent, channel_count, halves ? Sample::f16 : Sample::f32);
+  for_each_band(extent.height, band_rows,
+                [&](int y, int count) { copy_pixels(y == 0 ? top : read(y, count), whole.rows(y, count)); });
+  return whole;
+}
+
+Source source_of(const Image& image) { return std::make_shared<MemorySource>(image); }
+
+Source windowed(const Source& source, std::int64_t x, std::int64_t y, Extent size) {
+  if (x == 0 && y == 0 && size == source->extent) return source;
+  return std::make_shared<WindowSource>(source, x, y, size);
+}
+
+Source interleave_rows(const Sources& samples) {
+  return std::make_shared<InterleavedSource>(samples, static_cast<int>(samples.size()));
+}
+
+}  // namespace tonemill

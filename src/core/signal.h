@@ -1,0 +1,70 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/text.h"
+
+namespace tonemill {
+
+struct Chromaticity {
+  double x = 0;
+  double y = 0;
+
+  /// Within the rounding that files apply to the standard figures.
+  [[nodiscard]] bool matches(const Chromaticity& other) const;
+};
+
+struct Primaries {
+  Chromaticity red, green, blue, white;
+
+  [[nodiscard]] bool matches(const Primaries& other) const;
+  /// The standard primaries that these match, with their exact figures, or else these.
+  [[nodiscard]] Primaries snapped() const;
+  [[nodiscard]] std::string name() const;
+
+  static Names names();
+  static Primaries named(std::string_view name);
+};
+
+inline constexpr Chromaticity d65{0.3127, 0.3290};
+inline constexpr Chromaticity aces_white{0.32168, 0.33767};
+inline constexpr Primaries rec709{{0.64, 0.33}, {0.30, 0.60}, {0.15, 0.06}, d65};
+inline constexpr Primaries rec2020{{0.708, 0.292}, {0.170, 0.797}, {0.131, 0.046}, d65};
+inline constexpr Primaries p3_d65{{0.680, 0.320}, {0.265, 0.690}, {0.150, 0.060}, d65};
+inline constexpr Primaries acescg{{0.713, 0.293}, {0.165, 0.830}, {0.128, 0.044}, aces_white};
+inline constexpr Primaries aces2065{{0.7347, 0.2653}, {0, 1}, {0.0001, -0.0770}, aces_white};
+inline constexpr Primaries cie_xyz{{1, 0}, {0, 1}, {0, 0}, {1.0 / 3, 1.0 / 3}};
+
+enum class Transfer { linear, srgb, gamma, bt1886, pq, hlg, ictcp };
+
+/// The transfers that a file can hold, as look files spell them.
+Names transfer_names();
+Transfer transfer_named(std::string_view name);
+std::string name_of(Transfer transfer);
+
+/// What the light has been prepared for.
+enum class Referred { scene, sdr_display, hdr_display };
+
+/// HDR reference white, from ITU-R BT.2408.
+inline constexpr double reference_white_nits = 203;
+inline constexpr double bt1886_gamma = 2.4;
+
+/// What the three numbers of a pixel mean.
+struct Signal {
+  Primaries primaries = rec709;
+  Transfer transfer = Transfer::linear;
+  Referred referred = Referred::scene;
+  double nits_per_unit = reference_white_nits;  ///< The luminance of linear 1, once decoded.
+  double gamma = 2.2;                           ///< For `Transfer::gamma`.
+  double peak_nits = 1000;                      ///< Of an HDR display; HLG depends on it.
+
+  [[nodiscard]] bool is_linear() const { return transfer == Transfer::linear; }
+  /// Whether the codes stand for luminances rather than fractions of white.
+  [[nodiscard]] bool is_absolute() const;
+  [[nodiscard]] bool has_encoding_of(const Signal& other) const;
+  [[nodiscard]] std::string encoding_name() const;
+  [[nodiscard]] std::string describe() const;
+};
+
+}  // namespace tonemill

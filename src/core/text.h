@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tonemill {
+
+using Names = std::vector<std::string>;
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+std::string join(const Names& names, std::string_view separator = ", ");
+
+/// The trimmed pieces between any of the `separators`, empty ones included.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
+/// As `split`, without the empty pieces.
+std::vector<std::string_view> words(std::string_view text, std::string_view separators = " \t");
+
+/// Removes the first line from `text` and returns it. Lines end in LF, CRLF or CR.
+std::string_view take_line(std::string_view& text);
+
+/// The whole of `text` as a number, whatever the locale. "nan" and "inf" count as numbers.
+std::optional<double> parse_number(std::string_view text);
+
+/// Drops a UTF-8 byte order mark, and refuses UTF-16 and binary data.
+std::string_view as_utf8(std::string_view bytes);
+
+/// The end of a message about a wrong name: the nearest right one, or else all of them.
+std::string suggest(std::string_view wrong, const Names& right);
+
+/// The place of an option's value among its `choices`. Any other value is a wrong call.
+int index_of_option(std::string_view option, std::string_view value, const Names& choices);
+
+/// Replaces control characters, so that a name from a file cannot break a line or drive a terminal.
+std::string printable(std::string_view text);
+
+/// The start of `text`, for quoting in a message.
+std::string excerpt(std::string_view text);
+
+}  // namespace tonemill

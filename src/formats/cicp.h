@@ -1,0 +1,22 @@
+#pragma once
+
+// The code points of ITU-T H.273, by which PNG's cICP chunk says what a picture holds.
+
+#include <optional>
+
+#include "core/signal.h"
+
+namespace tonemill {
+
+struct Cicp {
+  int primaries = 0;
+  int transfer = 0;
+};
+
+/// Code points that we cannot decode are refused by number.
+Signal signal_of(const Cicp& cicp);
+
+/// If the standard has code points for it.
+std::optional<Cicp> cicp_of(const Signal& signal);
+
+}  // namespace tonemill

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <OpenEXR/ImfForward.h>
+
+#include "core/files.h"
+#include "core/row_source.h"
+#include "formats/exr/layers.h"
+
+namespace tonemill {
+
+/// One layer's data window. Each reading thread opens the file for itself.
+Source exr_pixels(const Path& path, const Imf::Header& header, const ExrLayer& layer);
+
+/// For a catch block: throws the exception that OpenEXR raised as an `Error`.
+[[noreturn]] void rethrow_exr_failure();
+
+}  // namespace tonemill

@@ -1,0 +1,131 @@
+#include <OpenEXR/ImfChannelList.h>
+#include <OpenEXR/ImfHeader.h>
+#include <OpenEXR/ImfMultiPartInputFile.h>
+#include <OpenEXR/ImfPartType.h>
+#include <OpenEXR/ImfStandardAttributes.h>
+#include <OpenEXR/ImfStdIO.h>
+#include <OpenEXR/ImfXdr.h>
+
+#include <map>
+
+#include "core/fail.h"
+#include "formats/exr/exr.h"
+#include "formats/exr/pixels.h"
+
+namespace tonemill {
+namespace {
+
+constexpr std::size_t max_exr_channels = 16384;
+
+Extent extent_of(const Imath::Box2i& window) {
+  return checked_extent(std::int64_t{window.max.x} - window.min.x + 1,
+                        std::int64_t{window.max.y} - window.min.y + 1);
+}
+
+/// Opening a file sizes tables by its header, and says little about a codec that it lacks, so look first.
+void check_first_header(const Path& path) {
+  Imf::StdIFStream stream(path.string().c_str());
+  stream.seekg(exr_signature.size());
+  int version = 0;
+  Imf::Xdr::read<Imf::StreamIO>(stream, version);
+  Imf::Header header;
+  header.readFrom(stream, version);
+  extent_of(header.dataWindow());
+  if (header.compression() >= Imf::NUM_COMPRESSION_METHODS) {
+    fail("unsupported compression: this build's OpenEXR {} lacks the codec (HTJ2K needs 3.4)",
+         OPENEXR_VERSION_STRING);
+  }
+  Imf::Header::setMaxImageSize(max_image_side, max_image_side);
+  Imf::Header::setMaxTileSize(max_image_side, max_image_side);
+}
+
+std::vector<ExrPart> parts_of(const Imf::MultiPartInputFile& file) {
+  std::vector<ExrPart> parts;
+  std::size_t channel_count = 0;
+  for (int index = 0; index < file.parts(); ++index) {
+    const Imf::Header& header = file.header(index);
+    ExrPart& part = parts.emplace_back();
+    if (header.hasName()) part.name = header.name();
+    if (header.hasView()) part.view = header.view();
+    if (Imf::hasMultiView(header)) part.views = Imf::multiView(header);
+    for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) {
+      if (++channel_count > max_exr_channels)
+        fail("the file is past the limit of {} channels", max_exr_channels);
+      part.channels.emplace_back(channel.name());
+    }
+  }
+  return parts;
+}
+
+std::string text_attribute(const Imf::Header& header, const char* name) {
+  const auto* attribute = header.findTypedAttribute<Imf::StringAttribute>(name);
+  return attribute != nullptr ? attribute->value() : "";
+}
+
+std::optional<Primaries> primaries_of(const Imf::Header& header) {
+  if (Imf::hasChromaticities(header)) {
+    const Imf::Chromaticities& c = Imf::chromaticities(header);
+    const auto xy = [](const Imath::V2f& point) { return Chromaticity{point.x, point.y}; };
+    return Primaries{xy(c.red), xy(c.green), xy(c.blue), xy(c.white)}.snapped();
+  }
+  // The Color Interop Forum's names, which newer writers give instead.
+  const std::map<std::string, Primaries> interop{{"lin_rec709_scene", rec709},
+                                                 {"lin_rec2020_scene", rec2020},
+                                                 {"lin_p3d65_scene", p3_d65},
+                                                 {"lin_ap1_scene", acescg},
+                                                 {"lin_ap0_scene", aces2065}};
+  const auto found = interop.find(text_attribute(header, "colorInteropID"));
+  return found != interop.end() ? std::optional(found->second) : std::nullopt;
+}
+
+void read_signal(const Imf::Header& header, const Imf::Header& first_header, ImageFile& image) {
+  const std::optional<Primaries> primaries =
+      primaries_of(header) ? primaries_of(header) : primaries_of(first_header);
+  image.is_tagged = primaries.has_value();
+  image.signal.primaries = primaries.value_or(rec709);
+  const std::string attribute = text_attribute(header, exr_encoding_attribute);
+  const auto encoding = words(attribute);
+  if (encoding.empty()) return;
+  image.signal.transfer = transfer_named(encoding[0]);
+  const double gamma = parse_number(encoding.back()).value_or(image.signal.gamma);
+  if (!(gamma >= 1 && gamma <= 4))
+    fail("the attribute {} gives a gamma of {}", exr_encoding_attribute, gamma);
+  image.signal.gamma = gamma;
+}
+
+ImageFile describe(const Path& path, const std::optional<std::string>& layer_name) {
+  check_first_header(path);
+  const Imf::MultiPartInputFile file(path.string().c_str());
+  const std::vector<ExrLayer> layers = find_layers(parts_of(file));
+  const ExrLayer layer = choose_layer(layers, layer_name);
+  const Imf::Header& header = file.header(layer.part);
+  extent_of(header.dataWindow());
+  if (header.hasType() && header.type() == Imf::DEEPTILE) fail("unsupported: deep data in tiles");
+  if (!file.partComplete(layer.part)) fail("the file is unfinished or truncated: scan lines are missing");
+
+  ImageFile image{.format = "OpenEXR",
+                  .layers = names_of(layers),
+                  .layer = layer.name,
+                  .channels = layer.channels,
+                  .alpha = layer.alpha.empty() ? Alpha::none : Alpha::premultiplied,
+                  .pixel_aspect = header.pixelAspectRatio(),
+                  .stored = exr_pixels(path, header, layer),
+                  .display = extent_of(header.displayWindow()),
+                  .data_x = std::int64_t{header.dataWindow().min.x} - header.displayWindow().min.x,
+                  .data_y = std::int64_t{header.dataWindow().min.y} - header.displayWindow().min.y};
+  std::erase(image.channels, "");
+  read_signal(header, file.header(0), image);
+  return image;
+}
+
+}  // namespace
+
+ImageFile open_exr(const Path& path, const std::optional<std::string>& layer) {
+  try {
+    return describe(path, layer);
+  } catch (...) {
+    rethrow_exr_failure();
+  }
+}
+
+}  // namespace tonemill

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/signal.h"
+#include "formats/byte_filters.h"
+
+namespace tonemill {
+
+/// The signal of an ICC profile made of a matrix and the sRGB curve or a power. Others are refused.
+Signal signal_of_icc_profile(ConstBytes profile);
+
+}  // namespace tonemill

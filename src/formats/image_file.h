@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "core/files.h"
+#include "core/row_source.h"
+#include "core/signal.h"
+
+namespace tonemill {
+
+/// An opened image: what it holds, and the picture chosen from it.
+struct ImageFile {
+  std::string format;
+  Names layers = {};
+  std::string layer = {};
+  Names channels = {};  ///< The chosen layer's colour channels.
+  Signal signal = {};
+  bool is_tagged = false;         ///< Whether the file says what `signal` is.
+  std::string unusable_tag = {};  ///< Why its tag cannot be honoured, which matters only if it is managed.
+  Alpha alpha = Alpha::none;
+  double pixel_aspect = 1;
+
+  /// Red, green, blue and any alpha over the data window, as stored. Grey is repeated. Errors name the file.
+  Source stored = {};
+  Extent display = {};
+  std::int64_t data_x = 0;  ///< The data window's corner, from the display window's.
+  std::int64_t data_y = 0;
+
+  /// The display window: cropped, and padded with transparent black.
+  [[nodiscard]] Source picture() const { return windowed(stored, data_x, data_y, display); }
+};
+
+/// Recognises the format by content. With no `layer`, chooses the picture by its name.
+ImageFile open_image(const Path& path, const std::optional<std::string>& layer = {});
+
+/// A picture to be written, band by band.
+struct OutputImage {
+  Extent extent;
+  int channel_count = 3;
+  int depth_bits = 8;
+  Signal signal = {};
+  double pixel_aspect = 1;
+  int band_rows = default_band_rows;  ///< What `render` does best.
+  std::function<void(int y, const Image& into)> render = {};
+};
+
+struct OutputFormat {
+  std::string extension;
+  bool holds_floats;
+  void (*write)(AtomicFile& file, const OutputImage& image);
+};
+
+/// By the extension, in any case.
+const OutputFormat& output_format_of(const Path& path);
+
+}  // namespace tonemill

@@ -1,0 +1,114 @@
+#include <libdeflate.h>
+#include <zlib.h>
+
+#include <bit>
+#include <cmath>
+
+#include "core/fail.h"
+#include "core/parallel.h"
+#include "formats/cicp.h"
+#include "formats/deflate.h"
+#include "formats/png/png_file.h"
+
+// libpng deflates on one thread, with zlib. Here each band is filtered and deflated alone, as a chunk.
+
+namespace tonemill {
+namespace {
+
+/// Big-endian, 32 bits each.
+std::string words_of(std::initializer_list<double> numbers) {
+  std::string bytes;
+  for (const double number : numbers) {
+    for (const int shift : {24, 16, 8, 0}) bytes += static_cast<char>(std::llround(number) >> shift);
+  }
+  return bytes;
+}
+
+std::string bytes_of(std::initializer_list<int> numbers) { return {numbers.begin(), numbers.end()}; }
+
+std::string chunk(std::string_view type, std::string_view data) {
+  std::string bytes = words_of({static_cast<double>(data.size())});
+  bytes.reserve(data.size() + 12);
+  bytes.append(type).append(data);
+  bytes += words_of({static_cast<double>(libdeflate_crc32(0, &bytes[4], bytes.size() - 4))});
+  return bytes;
+}
+
+/// The power that gAMA gives to readers that know no better chunk.
+double nominal_gamma(const Signal& signal) {
+  if (signal.transfer == Transfer::srgb) return 2.2;
+  if (signal.transfer == Transfer::bt1886) return bt1886_gamma;
+  return signal.is_linear() ? 1 : signal.gamma;
+}
+
+std::string colour_chunks(const Signal& signal) {
+  const std::optional<Cicp> cicp = cicp_of(signal);
+  const auto& [r, g, b, w] = signal.primaries;
+  if (!cicp && (signal.is_absolute() || b.y < 0))
+    fail("a PNG cannot be tagged as {}; write an EXR", signal.describe());
+  std::string chunks;
+  if (signal.transfer == Transfer::srgb && signal.primaries.matches(rec709)) {
+    chunks += chunk("sRGB", bytes_of({0}));
+  } else if (cicp) {
+    chunks += chunk("cICP", bytes_of({cicp->primaries, cicp->transfer, 0, 1}));
+  }
+  constexpr double one = 100000;
+  if (!signal.is_absolute()) chunks += chunk("gAMA", words_of({one / nominal_gamma(signal)}));
+  return chunks + chunk("cHRM", words_of({one * w.x, one * w.y, one * r.x, one * r.y, one * g.x, one * g.y,
+                                          one * b.x, one * b.y}));
+}
+
+std::string header_chunks(const OutputImage& image) {
+  const int colour_type = image.channel_count == 4 ? 6 : 2;
+  std::string chunks = chunk("IHDR", words_of({1.0 * image.extent.width, 1.0 * image.extent.height}) +
+                                         bytes_of({image.depth_bits == 8 ? 8 : 16, colour_type, 0, 0, 0}));
+  chunks += colour_chunks(image.signal);
+  if (image.depth_bits == 10) chunks += chunk("sBIT", std::string(image.channel_count, 10));
+  if (image.pixel_aspect != 1) {
+    const double root = std::sqrt(image.pixel_aspect);
+    chunks += chunk("pHYs", words_of({1e6 / root, 1e6 * root}) + bytes_of({0}));
+  }
+  return chunks;
+}
+
+Buffer render_filtered(const OutputImage& image, int y, int count) {
+  const Sample sample = image.depth_bits == 8 ? Sample::u8 : Sample::u16;
+  const std::size_t pixel_bytes = size_of(sample) * image.channel_count;
+  const std::size_t row_bytes = pixel_bytes * image.extent.width;
+  const Buffer rows(row_bytes * count);
+  image.render(
+      y, Image::interleaved({image.extent.width, count}, image.channel_count, sample, rows.bytes.data()));
+  if (sample == Sample::u16 && std::endian::native == std::endian::little) swap_byte_pairs(rows.bytes);
+
+  constexpr std::uint8_t sub = 1;  // For a band's first row: the one above belongs to another thread.
+  constexpr std::uint8_t paeth = 4;
+  Buffer filtered((row_bytes + 1) * count);
+  ConstBytes above;
+  for (int row = 0; row < count; ++row) {
+    std::uint8_t* out = &filtered.bytes[row * (row_bytes + 1)];
+    const ConstBytes current = rows.bytes.subspan(row * row_bytes, row_bytes);
+    *out = row == 0 ? sub : paeth;
+    paeth_filter(current, std::exchange(above, current), pixel_bytes, out + 1);
+  }
+  return filtered;
+}
+
+}  // namespace
+
+void write_png(AtomicFile& file, const OutputImage& image) {
+  file.write(std::string(png_signature) + header_chunks(image) + chunk("IDAT", "\x78\x01"));
+  uLong checksum = 1;
+  stream_bands(image.extent.height, image.band_rows, [&](int y, int count) -> InOrder {
+    const Buffer filtered = render_filtered(image, y, count);
+    const std::size_t size = filtered.bytes.size();
+    const uLong band_checksum = libdeflate_adler32(1, filtered.bytes.data(), size);
+    const Deflated form = y + count == image.extent.height ? Deflated::last_piece : Deflated::piece;
+    return [&, size, band_checksum, data = chunk("IDAT", deflate_fast(filtered.bytes, form).text())] {
+      checksum = adler32_combine(checksum, band_checksum, static_cast<z_off_t>(size));
+      file.write(data);
+    };
+  });
+  file.write(chunk("IDAT", words_of({static_cast<double>(checksum)})) + chunk("IEND", ""));
+}
+
+}  // namespace tonemill

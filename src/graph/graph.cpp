@@ -1,0 +1,73 @@
+#include "graph/graph.h"
+
+#include <bit>
+
+namespace tonemill {
+namespace {
+
+using Channels = std::array<Value, 3>;
+
+Channels scalar_channels(const Graph::Step& step, const std::vector<Channels>& done) {
+  const Node& node = step.value.node();
+  const auto arg = [&](int i, int channel) { return done[step.args[i]][channel]; };
+  const auto stretched = [](const Value& value) { return Channels{value, value, value}; };
+  const auto channel = [&](int c) {
+    Node scalar = node;
+    for (int i = 0; i < step.arg_count(); ++i) scalar.args[i] = arg(i, c);
+    return Value(scalar);
+  };
+  switch (node.op) {
+  case Op::join: return {arg(0, 0), arg(1, 0), arg(2, 0)};
+  case Op::channel: return stretched(arg(0, node.channel));
+  case Op::dot: return stretched(arg(0, 0) * arg(1, 0) + arg(0, 1) * arg(1, 1) + arg(0, 2) * arg(1, 2));
+  default: return node.width == 1 ? stretched(channel(0)) : Channels{channel(0), channel(1), channel(2)};
+  }
+}
+
+}  // namespace
+
+Graph::Graph(const std::vector<Value>& values) {
+  for (const Value& value : values) outputs.push_back(add(value));
+}
+
+int Graph::add(const Value& value) {
+  if (const auto known = step_of_node_.find(&value.node()); known != step_of_node_.end())
+    return known->second;
+  Step step{value, {}};
+  for (int i = 0; i < step.arg_count(); ++i) step.args[i] = add(value->args[i]);
+  const Key key{value->op,    step.args,      std::bit_cast<std::uint64_t>(value->constant),
+                value->index, value->channel, value->table.get()};
+  const auto [entry, is_new] = step_of_key_.emplace(key, size());
+  if (is_new) steps.push_back(step);
+  seen_.push_back(value);
+  return step_of_node_[&value.node()] = entry->second;
+}
+
+std::vector<Value> scalarise(const std::vector<Value>& values) {
+  const Graph graph(values);
+  std::vector<Channels> done;
+  for (const Graph::Step& step : graph.steps) done.push_back(scalar_channels(step, done));
+  std::vector<Value> scalars;
+  for (const int output : graph.outputs) {
+    scalars.insert(scalars.end(), done[output].begin(),
+                   done[output].begin() + graph.steps[output].value->width);
+  }
+  return scalars;
+}
+
+Value substitute(const Graph& graph, int step, int from, const Value& to) {
+  std::map<int, Value> done{{from, to}};
+  const std::function<Value(int)> rebuilt = [&](int at) {
+    const Graph::Step& old = graph.steps[at];
+    if (at < from || !old.value->varies) return old.value;
+    if (!done.contains(at)) {
+      Node node = old.value.node();
+      for (int i = 0; i < old.arg_count(); ++i) node.args[i] = rebuilt(old.args[i]);
+      done[at] = Value(node);
+    }
+    return done[at];
+  };
+  return rebuilt(step);
+}
+
+}  // namespace tonemill

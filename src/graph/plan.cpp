@@ -1,0 +1,50 @@
+#include "graph/plan.h"
+
+#include <algorithm>
+#include <set>
+
+#include "graph/graph.h"
+
+namespace tonemill {
+
+std::vector<int> Layer::inputs() const {
+  std::set<int> read;
+  for (const Graph::Step& step : Graph(expression).steps) {
+    if (step.value->op == Op::read) read.insert(step.value->index);
+  }
+  return {read.begin(), read.end()};
+}
+
+Value Plan::add_uniform(const std::string& name, double value) {
+  const auto known = std::ranges::find(uniform_names, name);
+  const int slot = static_cast<int>(known - uniform_names.begin());
+  if (known == uniform_names.end()) {
+    uniform_names.push_back(name);
+    uniforms.push_back(value);
+  }
+  return uniform(slot);
+}
+
+int Plan::add_source(Extent extent, int channel_count) {
+  const auto index =
+      std::ranges::count_if(layers, [](const Layer& layer) { return layer.source.has_value(); });
+  layers.push_back({.extent = extent, .channel_count = channel_count, .source = static_cast<int>(index)});
+  return layer_count() - 1;
+}
+
+Value Plan::resample(const Value& image, const Resample& filter) {
+  const int index = layer_count();
+  layers.push_back({.extent = {filter.across.output_size(), filter.down.output_size()},
+                    .channel_count = image->width,
+                    .expression = {image},
+                    .filter = filter});
+  return image->width == 1 ? read_channel(index, 0) : read_colour(index);
+}
+
+void Plan::add_result(const std::vector<Value>& expression, Extent extent) {
+  int channel_count = 0;
+  for (const Value& value : expression) channel_count += value->width;
+  layers.push_back({.extent = extent, .channel_count = channel_count, .expression = expression});
+}
+
+}  // namespace tonemill

@@ -1,0 +1,65 @@
+#include "jobs/look_choice.h"
+
+#include <algorithm>
+
+#include "jobs/statistics.h"
+#include "look/look_file.h"
+
+namespace tonemill {
+namespace {
+
+Origin option(std::string_view name, std::string_view value) {
+  return {fmt::format("{} '{}'", name, excerpt(value)), Error::Kind::wrong_call};
+}
+
+ChosenLook named_look(const std::string& name) {
+  const Path path(name);
+  std::error_code ignored;
+  const bool is_built_in = std::ranges::count(built_in_look_names(), name) > 0;
+  if (is_built_in || !(path.has_extension() || path.has_parent_path() || exists(path, ignored))) {
+    return {built_in_look(name), name, {}};
+  }
+  return {read_look_file(path), name, {name}};
+}
+
+/// A screenshot is graded already: only its top needs rolling off, from the peak that it really has.
+ChosenLook screenshot_look(const ImageFile& image) {
+  ChosenLook chosen = named_look("bt2390");
+  const double peak_nits = std::clamp(std::round(measure_peak_nits(image)), reference_white_nits, 10000.0);
+  chosen.look.step("bt2390").args.set("source_peak_nits", peak_nits);
+  chosen.name += fmt::format(" from a peak of {} cd/m²", peak_nits);
+  return chosen;
+}
+
+ChosenLook starting_look(const LookOptions& options, const ImageFile* image) {
+  if (options.look) return named_look(*options.look);
+  if (!options.stages.empty()) return {{}, "from --stage", {}};
+  return image != nullptr && image->signal.is_absolute() ? screenshot_look(*image) : named_look("gt7");
+}
+
+void prepend_exposure(Look& look, const std::string& stops) {
+  const Origin origin = option("--exposure", stops);
+  origin.blame([&] {
+    Arguments& args = look.add("exposure", origin, "input-exposure").args;
+    args.set("stops", args.parameter("stops").parsed(stops));
+  });
+  std::rotate(look.steps.begin(), look.steps.end() - 1, look.steps.end());
+}
+
+}  // namespace
+
+ChosenLook choose_look(const LookOptions& options, const ImageFile* image) {
+  ChosenLook chosen = starting_look(options, image);
+  Look& look = chosen.look;
+  for (const std::string& stage : options.stages) {
+    const Origin origin = option("--stage", stage);
+    origin.blame([&] { look.add_from_text(stage, {"--stage", origin.kind}); });
+  }
+  if (options.exposure) prepend_exposure(look, *options.exposure);
+  for (const std::string& setting : options.settings)
+    option("--set", setting).blame([&] { look.set_from_text(setting); });
+  std::ranges::copy(look.files(), std::back_inserter(chosen.files));
+  return chosen;
+}
+
+}  // namespace tonemill

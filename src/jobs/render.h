@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+
+#include "jobs/input.h"
+#include "jobs/look_choice.h"
+
+namespace tonemill {
+
+enum class AlphaPolicy {
+  automatic,  ///< Keep it, unless it is opaque or would hide light.
+  keep,
+  flatten,
+};
+
+AlphaPolicy alpha_policy_named(std::string_view name);
+
+struct RenderJob {
+  Names inputs = {};  ///< One picture, or its samples.
+  bool inputs_are_samples = false;
+  Path output = {};
+  InputOptions input = {};
+  LookOptions look = {};
+  std::optional<int> depth_bits = {};
+  bool dither = true;
+  AlphaPolicy alpha = AlphaPolicy::automatic;
+};
+
+/// Renders one picture. Returns what the user should know, a line each; the first says what was chosen.
+Names render(const RenderJob& job);
+
+}  // namespace tonemill

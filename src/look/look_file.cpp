@@ -1,0 +1,153 @@
+#include "look/look_file.h"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+namespace tonemill {
+namespace {
+
+constexpr std::size_t max_look_file_mib = 4;
+
+const std::vector<std::pair<std::string, std::string_view>>& built_in_texts() {
+  static const std::vector<std::pair<std::string, std::string_view>> texts{
+#include "built_in_looks.inc"  // Written from looks/ by CMake.
+  };
+  return texts;
+}
+
+void flatten(const toml::node& node, Numbers& numbers) {
+  if (const toml::array* array = node.as_array()) {
+    for (const toml::node& item : *array) flatten(item, numbers);
+  } else if (const std::optional<double> number = node.value<double>()) {
+    numbers.push_back(*number);
+  } else {
+    fail("expected text, true, false, a number or a list of numbers");
+  }
+}
+
+Setting setting_of(const toml::node& node) {
+  if (node.is_boolean()) return node.as_boolean()->get();
+  if (node.is_string()) return node.as_string()->get();
+  Numbers numbers;
+  flatten(node, numbers);
+  return node.is_array() ? Setting(numbers) : Setting(numbers[0]);
+}
+
+class LookReader {
+ public:
+  LookReader(std::string name, Path folder) : name_(std::move(name)), folder_(std::move(folder)) {}
+
+  Look read(std::string_view text) && {
+    const toml::table root = parse(Origin{name_}.blame([&] { return as_utf8(text); }));
+    check_version(root);
+    for (const auto& [key, node] : root) read_section(key.str(), node);
+    if (root.empty())
+      fail("{}: the file is empty; a look starts with version = {}", name_, look_format_version);
+    return std::move(look_);
+  }
+
+ private:
+  [[nodiscard]] Origin at(const toml::source_region& where) const {
+    return {fmt::format("{}: line {}", name_, where.begin.line)};
+  }
+
+  [[nodiscard]] toml::table parse(std::string_view text) const {
+    try {
+      return toml::parse(text);
+    } catch (const toml::parse_error& error) {
+      const std::string_view cause = error.description();
+      const bool is_escape = cause.find("escape sequence") != std::string_view::npos;
+      fail("{}: {}{}", at(error.source()).place, cause,
+           is_escape ? "; write a Windows path in 'single quotes' or with forward slashes" : "");
+    }
+  }
+
+  template <class T>
+  T value_of(const toml::node& node, std::string_view key, std::string_view expected) const {
+    if (const std::optional<T> value = node.value_exact<T>()) return *value;
+    fail("{}: {} must be {}", at(node.source()).place, key, expected);
+  }
+
+  void check_version(const toml::table& root) const {
+    const toml::node* version = root.get("version");
+    if (version == nullptr || version->value<int>() == look_format_version) return;
+    fail("{}: this Tonemill reads look files of version {}, not {}", at(version->source()).place,
+         look_format_version, at(version->source()).blame([&] { return to_text(setting_of(*version)); }));
+  }
+
+  void read_section(std::string_view key, const toml::node& node) {
+    const std::string place = at(node.source()).place;
+    if (key == "description") {
+      look_.description = value_of<std::string>(node, key, "text");
+    } else if (key == "stage") {
+      if (!node.is_array()) fail("{}: start each stage with [[stage]], in double brackets", place);
+      for (const toml::node& stage : *node.as_array()) read_stage(stage);
+    } else if (key == "input" || key == "output") {
+      if (!node.is_table()) fail("{}: write this as a table, [{}]", place, key);
+      for (const auto& [name, value] : *node.as_table()) {
+        read_argument(key == "input" ? look_.input : look_.output, name.str(), value);
+      }
+    } else if (key != "version") {
+      fail("{}: unknown key '{}'; {}", place, excerpt(key),
+           suggest(key, {"version", "description", "input", "stage", "output"}));
+    }
+  }
+
+  void read_stage(const toml::node& node) {
+    const toml::table* table = node.as_table();
+    const toml::node* type_node = table != nullptr ? table->get("type") : nullptr;
+    if (type_node == nullptr) fail("{}: this stage has no key 'type'", at(node.source()).place);
+    const auto type = value_of<std::string>(*type_node, "type", "text");
+    const std::string id =
+        table->contains("id") ? value_of<std::string>(*table->get("id"), "id", "text") : "";
+    const Origin origin = at(type_node->source());
+    Step& step = origin.blame([&]() -> Step& { return look_.add(type, origin, id); });
+    for (const auto& [key, value] : *table) {
+      if (key == "enabled") {
+        step.enabled = value_of<bool>(value, key.str(), "true or false");
+      } else if (key != "type" && key != "id") {
+        read_argument(step.args, key.str(), value);
+      }
+    }
+  }
+
+  void read_argument(Arguments& args, std::string_view key, const toml::node& node) const {
+    at(node.source()).blame([&] {
+      const Parameter& parameter = args.parameter(key);
+      args.set(key, setting_of(node));
+      if (parameter.kind == Parameter::Kind::file) args.set(key, (folder_ / args.text(key)).string());
+    });
+  }
+
+  std::string name_;
+  Path folder_;
+  Look look_;
+};
+
+}  // namespace
+
+Look parse_look(std::string_view text, const std::string& name, const Path& folder) {
+  return LookReader(name, folder).read(text);
+}
+
+Look read_look_file(const Path& path) {
+  const std::string text = Origin{path.string()}.blame([&] { return read_file(path, max_look_file_mib); });
+  return parse_look(text, path.string(), path.parent_path());
+}
+
+Names built_in_look_names() {
+  Names names;
+  for (const auto& [name, text] : built_in_texts()) names.push_back(name);
+  return names;
+}
+
+Look built_in_look(std::string_view name) {
+  for (const auto& [candidate, text] : built_in_texts()) {
+    if (candidate == name) return parse_look(text, "look " + candidate);
+  }
+  wrong_call("'{}' is neither a built-in look nor a file; {}", excerpt(name),
+             suggest(name, built_in_look_names()));
+}
+
+}  // namespace tonemill

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/files.h"
+#include "look/look.h"
+
+namespace tonemill {
+
+/// `name` is for messages. The files that the look names are relative to `folder`.
+Look parse_look(std::string_view text, const std::string& name, const Path& folder = {});
+
+Look read_look_file(const Path& path);
+
+Names built_in_look_names();
+Look built_in_look(std::string_view name);
+
+}  // namespace tonemill

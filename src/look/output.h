@@ -1,0 +1,12 @@
+#pragma once
+
+#include <optional>
+
+#include "stages/context.h"
+
+namespace tonemill {
+
+/// Encodes and dithers the picture as a look's `[output]` says. Returns the bits that a code has.
+int make_codes(Picture& picture, const Arguments& output, std::optional<int> depth_bits, Assets& assets);
+
+}  // namespace tonemill

@@ -1,0 +1,103 @@
+#include "look/planner.h"
+
+#include "colour/encoding.h"
+#include "look/output.h"
+
+namespace tonemill {
+namespace {
+
+/// Where alpha is zero the colour is light with no coverage, and passes through both ways unchanged.
+void set_premultiplied(Picture& picture, bool premultiplied) {
+  if (!picture.alpha || picture.premultiplied == premultiplied) return;
+  const Value coverage = select(*picture.alpha > 1e-6, *picture.alpha, 1);
+  picture.colour =
+      premultiplied ? picture.colour * coverage : clamp(picture.colour / coverage, -max_light, max_light);
+  picture.premultiplied = premultiplied;
+}
+
+Picture read_input(Plan& plan, const PlanInput& input, const Signal& wanted, const PlanOutput& output) {
+  const int layer = plan.add_source(input.extent, input.alpha == Alpha::none ? 3 : 4);
+  Picture picture{.colour = convert(finite(read_colour(layer)), input.signal.value_or(wanted), wanted),
+                  .signal = wanted,
+                  .extent = input.extent,
+                  .premultiplied = input.alpha == Alpha::premultiplied,
+                  .sample_images = input.sample_images};
+  if (input.alpha == Alpha::none) return picture;
+  const Value alpha = saturate(finite(read_channel(layer, alpha_channel)));
+  if (input.alpha == Alpha::straight) {
+    // What lies under a straight alpha of zero is not light, only left over.
+    picture.colour = output.keep_alpha ? select(alpha > 0, picture.colour, 0) : picture.colour * alpha;
+  }
+  if (output.keep_alpha) picture.alpha = alpha;
+  return picture;
+}
+
+void check_signal(const Takes& takes, const Signal& signal) {
+  if (!takes.encoded_too && !signal.is_linear()) {
+    fail("it needs linear light, but gets {}; put the stage 'linear' before it", signal.encoding_name());
+  }
+  if (takes.primaries && !takes.primaries->matches(signal.primaries)) {
+    fail("it needs {0}, but gets {1}; put the stage 'primaries to={0}' before it", takes.primaries->name(),
+         signal.primaries.name());
+  }
+}
+
+void add_step(const Step& step, Context context) {
+  const Stage& stage = *step.stage;
+  Picture& picture = context.picture;
+  check_signal(stage.takes, picture.signal);
+  set_premultiplied(picture, stage.takes.premultiplied);
+  if (stage.gives) picture.signal.referred = *stage.gives;
+  picture.colour = stage.build(context, Value(picture.colour));
+}
+
+}  // namespace
+
+Signal input_signal(const Look& look) {
+  Signal signal{.transfer = transfer_named(look.input.text("encoding")),
+                .nits_per_unit = look.input.number("nits_per_unit")};
+  if (look.input.has("primaries")) {
+    signal.primaries = Primaries::named(look.input.text("primaries"));
+    return signal;
+  }
+  for (const Step& step : look.steps) {
+    if (!step.enabled) continue;
+    if (step.stage->type == "primaries") break;
+    if (step.stage->takes.primaries) {
+      signal.primaries = *step.stage->takes.primaries;
+      break;
+    }
+  }
+  return signal;
+}
+
+PlannedLook plan_look(const Look& look, const PlanInput& input, const PlanOutput& output, Assets& assets) {
+  PlannedLook planned;
+  planned.input = input_signal(look);
+  Picture picture = read_input(planned.plan, input, planned.input, output);
+  for (const Step& step : look.steps) {
+    if (!step.enabled) continue;
+    const Origin origin{step.origin.place + (step.origin.place.empty() ? "" : ": ") + step.id,
+                        step.origin.kind};
+    origin.blame([&] {
+      add_step(step, {step.args, picture, planned.plan, assets, step.id, input.pointwise_for});
+    });
+    planned.steps.push_back({step.id, picture});
+  }
+  if (picture.sample_images > 1) wrong_call("the look has no 'resolve' stage to average the samples with");
+
+  if (output.form == PlanOutput::Form::codes) {
+    set_premultiplied(picture, false);
+    planned.depth_bits = make_codes(picture, look.output, output.depth_bits, assets);
+    if (planned.depth_bits == 8) planned.plan.precision = Precision::eight_bits;
+  } else {
+    set_premultiplied(picture, true);
+  }
+  planned.output = picture.signal;
+  std::vector<Value> channels{rgb(picture.colour[0], picture.colour[1], picture.colour[2])};
+  if (picture.alpha) channels.push_back(*picture.alpha);
+  planned.plan.add_result(channels, picture.extent);
+  return planned;
+}
+
+}  // namespace tonemill

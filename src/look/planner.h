@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "graph/plan.h"
+#include "look/look.h"
+
+namespace tonemill {
+
+/// The picture that a look is planned for.
+struct PlanInput {
+  Extent extent{1, 1};
+  std::optional<Signal> signal = {};  ///< If not set, the numbers are already what the look takes.
+  Alpha alpha = Alpha::none;
+  int sample_images = 1;
+  /// The name of a job that has colours but no picture. Stages that need one are refused.
+  std::string pointwise_for = {};
+};
+
+/// What is to be made of the last stage's value.
+struct PlanOutput {
+  enum class Form {
+    values,  ///< It, as it stands.
+    codes,   ///< Encoded and dithered as `[output]` says, from 0 to 1.
+  };
+
+  Form form = Form::values;
+  std::optional<int> depth_bits = {};
+  /// Keep the input's alpha: premultiplied with values, straight with codes. Otherwise flatten onto black.
+  bool keep_alpha = false;
+};
+
+struct PlannedStep {
+  std::string id;
+  Picture result;
+};
+
+struct PlannedLook {
+  Plan plan;
+  Signal input;  ///< What the first stage gets.
+  std::vector<PlannedStep> steps;
+  Signal output;
+  int depth_bits = 0;  ///< Of codes.
+};
+
+/// The signal that a look's first stage gets.
+Signal input_signal(const Look& look);
+
+PlannedLook plan_look(const Look& look, const PlanInput& input, const PlanOutput& output, Assets& assets);
+
+}  // namespace tonemill

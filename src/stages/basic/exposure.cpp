@@ -1,0 +1,42 @@
+#include <tonemill/photometry.h>
+
+#include "core/fail.h"
+#include "stages/stage.h"
+
+namespace tonemill::stages {
+
+namespace {
+
+Value camera_scale(const Context& s) {
+  const bool has_camera = s.args.has("aperture") || s.args.has("shutter") || s.args.has("iso");
+  if (int{s.args.has("ev100")} + int{s.args.has("lux")} + int{has_camera} > 1) {
+    fail("give only one of ev100, lux, or aperture with shutter and iso; KEY=unset clears one");
+  }
+  if (s.args.has("ev100")) return scale_from_ev100(s.number("ev100"));
+  if (s.args.has("lux")) return scale_from_ev100(ev100_from_lux(s.number("lux")));
+  if (!has_camera) return 1;
+  const Value iso = s.args.has("iso") ? s.number("iso") : 100;
+  return scale_from_ev100(ev100_from_camera(s.number("aperture"), s.number("shutter"), iso));
+}
+
+}  // namespace
+
+Stage exposure() {
+  return {
+      .type = "exposure",
+      .summary =
+          "Scales the light, in stops. With ev100, lux or camera settings, it exposes a scene given in "
+          "cd/m².",
+      .source = "Lagarde and de Rousiers, Moving Frostbite to Physically Based Rendering 3.0; Praxis",
+      .parameters = {number("stops", 0, {-32, 32}, {-8, 8}, "stops", "Each one doubles the light."),
+                     number("ev100", unset, {-20, 32}, {-4, 18}, "EV",
+                            "Scales by 1 / (1.2 · 2^ev100). A sunny day is 15."),
+                     number("lux", unset, {1e-6, 1e10}, {1, 120000}, "lx",
+                            "The illuminance that exposes to 1."),
+                     number("aperture", unset, {0.5, 256}, {1, 22}, "f-number", "Needs shutter."),
+                     number("shutter", unset, {1e-6, 3600}, {0.0001, 1}, "s", "1/125 is understood."),
+                     number("iso", unset, {1, 1e6}, {50, 6400}, "", "100 if not set.")},
+      .build = [](Context& s, const Value& c) { return c * (exp2(s.number("stops")) * camera_scale(s)); }};
+}
+
+}  // namespace tonemill::stages

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "stages/stage.h"
+
+namespace tonemill {
+
+const std::vector<Stage>& catalogue();
+
+/// An unknown type is an error that suggests the nearest.
+const Stage& stage_of_type(std::string_view type);
+
+std::string name_of(Fidelity fidelity);
+
+}  // namespace tonemill

@@ -1,0 +1,167 @@
+#include "stages/parameter.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/fail.h"
+
+namespace tonemill {
+namespace {
+
+using Kind = Parameter::Kind;
+
+/// A number, or a fraction such as a shutter's 1/125.
+std::optional<double> parse_quantity(std::string_view text) {
+  const auto parts = split(text, "/");
+  const auto top = parse_number(parts[0]);
+  const auto bottom = parts.size() == 2 ? parse_number(parts[1]) : 1.0;
+  if (!top || !bottom || parts.size() > 2) return std::nullopt;
+  return *top / *bottom;
+}
+
+std::string quoted_for_toml(const std::string& text) {
+  std::string result = "\"";
+  for (const char letter : text) {
+    const auto code = static_cast<unsigned char>(letter);
+    if (letter == '"' || letter == '\\') result += '\\';
+    result += code < ' ' || code == 0x7F ? fmt::format("\\u{:04X}", code) : std::string(1, letter);
+  }
+  return result + '"';
+}
+
+[[noreturn]] void refuse(const Parameter& parameter, const std::string& shown) {
+  const bool decimal_comma = parameter.kind == Kind::number && shown.find(',') != std::string::npos;
+  fail("{} is {}, but must be {}{}", parameter.name, excerpt(shown), parameter.describe_values(),
+       decimal_comma ? ", written with a decimal point" : "");
+}
+
+}  // namespace
+
+Setting Parameter::checked(const Setting& setting) const {
+  const auto is_legal = [&](double x) {
+    return x >= legal.low && x <= legal.high && (kind != Kind::integer || x == std::floor(x));
+  };
+  const auto* one = std::get_if<double>(&setting);
+  const auto* many = std::get_if<Numbers>(&setting);
+  const auto* text = std::get_if<std::string>(&setting);
+  if (setting.index() == 0 && initial.index() == 0) return setting;
+  switch (kind) {
+  case Kind::number:
+  case Kind::integer:
+    if (one != nullptr && is_legal(*one)) return setting;
+    if (text != nullptr) return parsed(*text);
+    break;
+  case Kind::numbers: {
+    const std::size_t count = std::get<Numbers>(initial).size();
+    if (one != nullptr && count == 3 && is_legal(*one)) return Numbers(3, *one);
+    if (many != nullptr && many->size() == count && std::ranges::all_of(*many, is_legal)) return setting;
+    break;
+  }
+  case Kind::flag:
+    if (std::holds_alternative<bool>(setting)) return setting;
+    break;
+  case Kind::choice:
+    if (text == nullptr) break;
+    if (std::ranges::count(choices, lower_case(*text)) > 0) return lower_case(*text);
+    fail("{} cannot be '{}'; {}", name, excerpt(*text), suggest(*text, choices));
+  case Kind::file:
+    if (text != nullptr && !text->empty()) return setting;
+    break;
+  }
+  refuse(*this, to_text(setting));
+}
+
+Setting Parameter::parsed(std::string_view text) const {
+  const std::string word = lower_case(text);
+  if (word == "unset") return checked({});
+  if (kind == Kind::choice || kind == Kind::file) return checked(std::string(text));
+  if (kind == Kind::flag) {
+    if (word == "true" || word == "on" || word == "yes" || word == "1") return true;
+    if (word == "false" || word == "off" || word == "no" || word == "0") return false;
+    refuse(*this, fmt::format("'{}'", text));
+  }
+  Numbers list;
+  for (const std::string_view item : kind == Kind::numbers ? words(text, ",[] ") : std::vector{trim(text)}) {
+    const std::optional<double> value = parse_quantity(item);
+    if (!value) refuse(*this, fmt::format("'{}'", text));
+    list.push_back(*value);
+  }
+  return list.size() == 1 ? checked(list[0]) : checked(list);
+}
+
+std::string Parameter::describe_values() const {
+  const std::string range = fmt::format("from {} to {}", legal.low, legal.high);
+  switch (kind) {
+  case Kind::number: return "a number " + range;
+  case Kind::integer: return "a whole number " + range;
+  case Kind::numbers: return fmt::format("{} numbers {}", std::get<Numbers>(initial).size(), range);
+  case Kind::flag: return "true or false";
+  case Kind::choice: return "one of " + join(choices);
+  case Kind::file: break;
+  }
+  return "a file's name";
+}
+
+Parameter number(const char* name, std::optional<double> initial, Range legal, Range slider, const char* unit,
+                 const char* help) {
+  return {name, Kind::number, initial ? Setting(*initial) : Setting(), help, legal, slider, unit};
+}
+
+Parameter integer(const char* name, std::optional<int> initial, Range legal, const char* help) {
+  Parameter parameter = number(name, initial, legal, legal, "", help);
+  parameter.kind = Kind::integer;
+  return parameter;
+}
+
+Parameter numbers(const char* name, const Numbers& initial, Range legal, Range slider, const char* help) {
+  return {name, Kind::numbers, initial, help, legal, slider};
+}
+
+Parameter flag(const char* name, bool initial, const char* help) { return {name, Kind::flag, initial, help}; }
+
+Parameter choice(const char* name, const char* initial, const Names& choices, const char* help) {
+  return {.name = name,
+          .kind = Kind::choice,
+          .initial = initial != nullptr ? Setting(std::string(initial)) : Setting(),
+          .help = help,
+          .choices = choices};
+}
+
+Parameter file(const char* name, const char* help) { return {name, Kind::file, {}, help}; }
+
+std::string to_text(const Setting& setting) {
+  if (const auto* on = std::get_if<bool>(&setting)) return *on ? "true" : "false";
+  if (const auto* one = std::get_if<double>(&setting)) return fmt::format("{}", *one);
+  if (const auto* text = std::get_if<std::string>(&setting)) return quoted_for_toml(*text);
+  const auto* many = std::get_if<Numbers>(&setting);
+  if (many == nullptr) return "unset";
+  Names items;
+  for (const double item : *many) items.push_back(to_text(item));
+  return "[" + join(items) + "]";
+}
+
+const Parameter& Arguments::parameter(std::string_view name) const {
+  Names names;
+  for (const Parameter& candidate : *parameters_) {
+    if (candidate.name == name) return candidate;
+    names.push_back(candidate.name);
+  }
+  fail("unknown key '{}'; {}", excerpt(name), suggest(name, names));
+}
+
+Arguments& Arguments::set(std::string_view name, const Setting& setting) {
+  given_.insert_or_assign(std::string(name), parameter(name).checked(setting));
+  return *this;
+}
+
+const Setting& Arguments::operator[](std::string_view name) const {
+  const auto found = given_.find(name);
+  return found != given_.end() ? found->second : parameter(name).initial;
+}
+
+const Setting& Arguments::needed(std::string_view name) const {
+  if (!has(name)) fail("the key '{}' is needed: {}", name, parameter(name).describe_values());
+  return (*this)[name];
+}
+
+}  // namespace tonemill

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/text.h"
+
+namespace tonemill {
+
+using Numbers = std::vector<double>;
+
+/// A parameter's value. The first alternative means that it is not set.
+using Setting = std::variant<std::monostate, bool, double, std::string, Numbers>;
+
+struct Range {
+  double low = 0;
+  double high = 0;
+};
+
+/// One declaration drives validation, help and the reference page.
+struct Parameter {
+  enum class Kind { number, integer, numbers, flag, choice, file };
+
+  std::string name;
+  Kind kind = Kind::number;
+  Setting initial = {};
+  std::string help = {};
+  Range legal = {};
+  Range slider = {};
+  std::string unit = {};
+  Names choices = {};
+
+  /// `setting` in this parameter's own form, or an error that says what is wrong with it.
+  [[nodiscard]] Setting checked(const Setting& setting) const;
+  /// The same for a value as it is typed on a command line.
+  [[nodiscard]] Setting parsed(std::string_view text) const;
+  /// What it accepts, in a few words.
+  [[nodiscard]] std::string describe_values() const;
+};
+
+using Parameters = std::vector<Parameter>;
+
+inline constexpr std::nullopt_t unset = std::nullopt;
+
+Parameter number(const char* name, std::optional<double> initial, Range legal, Range slider, const char* unit,
+                 const char* help);
+Parameter integer(const char* name, std::optional<int> initial, Range legal, const char* help);
+/// As many numbers as `initial` has. Where that is three, one number stands for all.
+Parameter numbers(const char* name, const Numbers& initial, Range legal, Range slider, const char* help);
+Parameter flag(const char* name, bool initial, const char* help);
+/// `initial` may be null, for none.
+Parameter choice(const char* name, const char* initial, const Names& choices, const char* help);
+Parameter file(const char* name, const char* help);
+
+/// As a look file spells it.
+std::string to_text(const Setting& setting);
+
+/// The values given for a list of parameters, over their defaults.
+class Arguments {
+ public:
+  explicit Arguments(const Parameters& parameters) : parameters_(&parameters) {}
+
+  [[nodiscard]] const Parameters& parameters() const { return *parameters_; }
+  /// An unknown name is an error that suggests the nearest.
+  [[nodiscard]] const Parameter& parameter(std::string_view name) const;
+
+  Arguments& set(std::string_view name, const Setting& setting);
+
+  [[nodiscard]] const Setting& operator[](std::string_view name) const;
+  [[nodiscard]] bool has(std::string_view name) const { return (*this)[name].index() != 0; }
+  [[nodiscard]] bool is_given(std::string_view name) const { return given_.contains(name); }
+
+  // An error if the parameter is not set.
+  [[nodiscard]] double number(std::string_view name) const { return std::get<double>(needed(name)); }
+  [[nodiscard]] int integer(std::string_view name) const { return static_cast<int>(number(name)); }
+  [[nodiscard]] bool flag(std::string_view name) const { return std::get<bool>(needed(name)); }
+  [[nodiscard]] const Numbers& numbers(std::string_view name) const {
+    return std::get<Numbers>(needed(name));
+  }
+  [[nodiscard]] const std::string& text(std::string_view name) const {
+    return std::get<std::string>(needed(name));
+  }
+
+ private:
+  [[nodiscard]] const Setting& needed(std::string_view name) const;
+
+  const Parameters* parameters_;
+  std::map<std::string, Setting, std::less<>> given_;
+};
+
+}  // namespace tonemill

@@ -1,0 +1,54 @@
+#include "colour/transfers.h"
+#include "stages/stage.h"
+
+namespace tonemill::stages {
+
+namespace {
+
+/// The brightest display that is treated as SDR.
+constexpr double max_sdr_nits = 400;
+
+Value eetf(Context& s, const Value& c) {
+  const Value S_b = s.number("source_black_nits");
+  const Value S_w = s.number("source_peak_nits");
+  const Value D_b = s.number("target_black_nits");
+  const Value D_w = s.number("target_peak_nits");
+  const auto Q = [](const Value& nits) { return select(nits > 0, pq_from_nits(nits), 0); };
+  const auto nu = [&](const Value& nits) { return (Q(nits) - Q(S_b)) / (Q(S_w) - Q(S_b)); };
+
+  const Value lo = nu(D_b);
+  const Value hi = min(nu(D_w), 1);  // A brighter display needs no knee.
+  const Value K = 1.5 * hi - 0.5;
+  const Value E1 = nu(clamp(c * s.signal().nits_per_unit, S_b, S_w));
+  const Value t = (E1 - K) / max(1 - K, 1e-9);
+  const Value knee = mix(K, hi, t * t * (3 - 2 * t)) + t * square(1 - t) * (1 - K);
+  const Value E2 = select(E1 > select(K < 1, K, 2), knee, E1);
+  const Value E3 = E2 + lo * square(square(1 - E2));
+  // libplacebo's gain, which keeps the black lift from raising the peak.
+  const Value E4 = lo + (E3 - lo) / (1 + lo / hi * square(square(1 - hi)));
+
+  const double peak_nits = s.args.number("target_peak_nits");
+  s.signal().nits_per_unit = s.signal().peak_nits = peak_nits;
+  if (peak_nits > max_sdr_nits) s.signal().referred = Referred::hdr_display;
+  return clamp(nits_from_pq(mix(Q(S_b), Q(S_w), E4)), D_b, D_w) / D_w;
+}
+
+}  // namespace
+
+Stage bt2390() {
+  return {.type = "bt2390",
+          .summary =
+              "Fits a picture graded for one display to a dimmer one, on each channel. 1 comes out as the "
+              "target's peak.",
+          .source = "The EETF of ITU-R BT.2390, as libplacebo implements it, with the report's knee",
+          .parameters = {number("source_peak_nits", 1000, {10, 10000}, {100, 10000}, "cd/m²",
+                                "Brighter input is clipped."),
+                         number("source_black_nits", 0, {0, 1}, {0, 0.1}, "cd/m²", "The source's black."),
+                         number("target_peak_nits", reference_white_nits, {10, 10000}, {80, 2000}, "cd/m²",
+                                "Above 400, the result is HDR."),
+                         number("target_black_nits", 0, {0, 1}, {0, 0.5}, "cd/m²", "The target's black.")},
+          .gives = Referred::sdr_display,
+          .build = eetf};
+}
+
+}  // namespace tonemill::stages

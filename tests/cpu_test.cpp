@@ -1,0 +1,105 @@
+#include "backends/cpu/binding.h"
+#include "colour/transfers.h"
+#include "core/samples.h"
+#include "graph/functions.h"
+#include "look/look_file.h"
+#include "support.h"
+
+namespace tonemill::test {
+namespace {
+
+using Function = std::function<Value(const Value&)>;
+
+/// Of the cpu back end against double, over a seeded sweep, relative to max(floor, the true value).
+double worst_error(const Function& function, Range stops, Precision precision, double floor = 0) {
+  const Image image = random_image({4099, 4}, stops.low, stops.high);
+  Plan plan;
+  plan.precision = precision;
+  plan.add_result({function(read_colour(plan.add_source(image.extent, 3)))}, image.extent);
+  const Image expected = Image::planar(image.extent, 3, Sample::f64);
+  make_renderer(Backend::reference, plan)->render({source_of(image)}, expected);
+  double worst = 0;
+  on_every_backend([&](Backend backend) {
+    const Image got = Image::planar(image.extent, 3, Sample::f64);
+    make_renderer(backend, plan)->render({source_of(image)}, got);
+    const auto relative = [&](int x, int y) {
+      const double truth = expected.get(x, y, 1);
+      return Triple{(got.get(x, y, 1) - truth) / std::max(floor, std::abs(truth))};
+    };
+    worst =
+        std::max(worst, largest_difference(image_of(image.extent, relative), flat_image(image.extent, {})));
+  });
+  return worst;
+}
+
+TEST(VectorMath, IsAsPreciseAsFloatAllows) {
+  EXPECT_LT(worst_error([](const Value& x) { return log2(x); }, {-100, 100}, Precision::full, 1), 2e-7);
+  EXPECT_LT(worst_error([](const Value& x) { return exp2(-x); }, {-10, 6}, Precision::full), 2e-7);
+  EXPECT_LT(worst_error([](const Value& x) { return pow(x, 2.4); }, {-10, 10}, Precision::full), 3e-6);
+  EXPECT_LT(worst_error(pq_from_nits, {-14, 14}, Precision::full), 3e-6);
+  EXPECT_LT(worst_error(nits_from_pq, {-8, 0}, Precision::full), 6e-6);
+}
+
+TEST(Curves, HoldTheirToleranceOrFallBack) {
+  const std::vector<Function> functions{
+      pq_from_nits, srgb_from_linear, linear_from_srgb, [](const Value& x) { return signed_pow(-x, 1.3); },
+      [](const Value& x) { return select(x < 0.3, pow(x, 0.5), 7 + min(x, 3.3)); }};
+  for (const Function& function : functions) {
+    EXPECT_LT(worst_error(function, {-30, 9}, Precision::eight_bits), 3 * cpu::curve_tolerance);
+  }
+  EXPECT_LT(worst_error(nits_from_pq, {-12, 1}, Precision::eight_bits), 3 * cpu::curve_tolerance);
+}
+
+TEST(Curves, KeepGt7WithinAQuarterOfACode) {
+  const Image image = random_image({512, 256}, -10, 6);
+  Look look = built_in_look("gt7");
+  look.set_from_text("output.dither=none");
+  const PlanOutput codes{PlanOutput::Form::codes, 8};
+  EXPECT_LT(255 * largest_difference(render_values(look, image, Backend::cpu, codes),
+                                     render_values(look, image, Backend::reference, codes)),
+            0.25);
+}
+
+TEST(Compiler, EachOptimisationCanBeLeftOut) {
+  const Value c = finite(read_colour(0));
+  const Value formula =
+      saturate(dot(c, c) * uniform(0) + pow(c, uniform(1)) - c[0] + 2 * c[1] - c[2] / 3 + sqrt(c) + 0 * c);
+  const Image image = random_image({300, 1}, -6, -2);
+  for (const int mask : {0, 1, 2, 3}) {
+    const cpu::Program program = cpu::compile({formula}, {(mask & 1) != 0, (mask & 2) != 0});
+    cpu::Binding binding(program, std::array{9.0, 9.0});
+    binding.set_uniforms(std::array{0.5, 2.0});
+    const Image got = Image::planar(image.extent, 3);
+    binding.run({&image, 1}, 0, got);
+    for (int x = 0; x < image.extent.width; ++x) {
+      const auto [r, g, b] = pixel(image, x, 0);
+      ASSERT_NEAR(
+          got.get(x, 0, 0),
+          std::clamp((r * r + g * g + b * b) / 2 + r * r - r + 2 * g - b / 3 + std::sqrt(r), 0.0, 1.0), 3e-5);
+    }
+  }
+}
+
+TEST(Samples, VectorsAndSingleSamplesAgreeInEveryLayout) {
+  const Image source = Image::planar({77, 2}, 4);
+  for (int i = 0; i < 77 * 8; ++i) source.set(i % 77, i / 77 % 2, i / 154, (i - 20) / 510.0);
+  on_every_backend([&](Backend) {
+    for (const Sample sample : {Sample::u8, Sample::u16, Sample::f16, Sample::f32}) {
+      for (const Image& stored :
+           {Image::planar(source.extent, 4, sample), Image::interleaved(source.extent, 3, sample),
+            Image::interleaved(source.extent, 4, sample)}) {
+        const Image one_by_one = Image::planar(source.extent, 4, sample);
+        for (int i = 0; i < 77 * 8; ++i)
+          one_by_one.set(i % 77, i / 77 % 2, i / 154, source.get(i % 77, i / 77 % 2, i / 154));
+        copy_pixels(source, stored);
+        EXPECT_EQ(largest_difference(stored, one_by_one), 0);
+        const Image back = Image::planar(source.extent, stored.channel_count);
+        copy_pixels(stored, back);
+        EXPECT_LT(largest_difference(back, stored), 6e-8);
+      }
+    }
+  });
+}
+
+}  // namespace
+}  // namespace tonemill::test

@@ -1,0 +1,192 @@
+#include "support.h"
+
+#include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "core/simd.h"
+#include "jobs/eval.h"
+#include "jobs/file_assets.h"
+
+namespace tonemill::test {
+namespace {
+
+Image render_as(Sample sample, const Look& look, const Image& image, Backend backend,
+                const PlanOutput& output) {
+  FileAssets assets;
+  const auto renderer = make_renderer(backend, plan_look(look, {image.extent}, output, assets).plan);
+  Image result = Image::interleaved(renderer->plan.result().extent, 3, sample);
+  renderer->render({source_of(image)}, result);
+  return result;
+}
+
+}  // namespace
+
+Path source_path(const Path& relative) { return TONEMILL_SOURCE_DIR / relative; }
+Path shared_path(const Path& relative) { return source_path("../shared") / relative; }
+
+std::vector<Record> read_records(const Path& path) {
+  const std::string text = read_file(path, 16);
+  std::vector<std::string_view> lines = words(text, "\r\n");
+  std::erase_if(lines, [](std::string_view line) { return line.starts_with('#'); });
+  const auto header = split(lines.at(0), ",");
+  std::vector<Record> records(lines.size() - 1);
+  for (std::size_t row = 0; row < records.size(); ++row) {
+    const auto cells = split(lines[row + 1], ",");
+    for (std::size_t i = 0; i < header.size(); ++i) records[row].emplace(header[i], cells.at(i));
+  }
+  return records;
+}
+
+Look look_of(const Names& stages) {
+  Look look;
+  for (const std::string& stage : stages) look.add_from_text(stage, {});
+  return look;
+}
+
+Triple eval(const Look& look, const Triple& colour, Backend backend) {
+  const std::vector<double> out =
+      evaluate_colours(look, backend, std::vector<float>(colour.begin(), colour.end()));
+  return {out[0], out[1], out[2]};
+}
+
+Triple eval(std::initializer_list<std::string> stages, const Triple& colour) {
+  return eval(look_of(stages), colour);
+}
+double eval_grey(std::initializer_list<std::string> stages, double grey) {
+  return eval(stages, {grey, grey, grey})[1];
+}
+
+void on_every_backend(const std::function<void(Backend)>& test) {
+  {
+    SCOPED_TRACE("reference");
+    test(Backend::reference);
+  }
+  for (const std::string& target : simd_targets()) {
+    SCOPED_TRACE(target);
+    use_simd_target(target);
+    test(Backend::cpu);
+  }
+  use_simd_target(simd_targets()[0]);
+}
+
+Image image_of(Extent extent, const std::function<Triple(int, int)>& colour) {
+  Image image = Image::interleaved(extent, 3, Sample::f32);
+  for (int y = 0; y < extent.height; ++y) {
+    for (int x = 0; x < extent.width; ++x) {
+      const Triple value = colour(x, y);
+      for (int c = 0; c < 3; ++c) image.set(x, y, c, value[c]);
+    }
+  }
+  return image;
+}
+
+Image flat_image(Extent extent, const Triple& colour) {
+  return image_of(extent, [&](int, int) { return colour; });
+}
+
+Image random_image(Extent extent, double low_stops, double high_stops) {
+  std::mt19937 random(7);
+  const auto light = [&] { return std::exp2(std::uniform_real_distribution(low_stops, high_stops)(random)); };
+  return image_of(extent, [&](int, int) { return Triple{light(), light(), light()}; });
+}
+
+Image render_values(const Look& look, const Image& image, Backend backend, const PlanOutput& output) {
+  return render_as(Sample::f64, look, image, backend, output);
+}
+
+Image render_codes(const Look& look, const Image& image, Backend backend) {
+  return render_as(Sample::u8, look, image, backend, {PlanOutput::Form::codes, 8});
+}
+
+Triple pixel(const Image& image, int x, int y) {
+  return {image.get(x, y, 0), image.get(x, y, 1), image.get(x, y, 2)};
+}
+
+double largest_difference(const Image& a, const Image& b) {
+  if (a.extent != b.extent) return INFINITY;
+  double largest = 0;
+  for (int y = 0; y < a.extent.height; ++y) {
+    for (int x = 0; x < a.extent.width; ++x) {
+      for (int c = 0; c < std::min(a.channel_count, b.channel_count); ++c) {
+        const double difference = std::abs(a.get(x, y, c) - b.get(x, y, c));
+        largest = std::isnan(difference) ? INFINITY : std::max(largest, difference);
+      }
+    }
+  }
+  return largest;
+}
+
+double mean_of(const Image& image, int channel) {
+  double sum = 0;
+  for (int y = 0; y < image.extent.height; ++y) {
+    for (int x = 0; x < image.extent.width; ++x) sum += image.get(x, y, channel);
+  }
+  return sum / image.extent.width / image.extent.height;
+}
+
+testing::Matcher<Triple> is_near(const Triple& expected, double tolerance) {
+  return testing::Pointwise(testing::DoubleNear(tolerance), expected);
+}
+
+std::string error_of(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+void check_property(const std::function<void()>& property, int runs) {
+  setenv("RC_PARAMS", "seed=2026", 0);
+  rc::detail::TestParams params = rc::detail::configuration().testParams;
+  params.maxSuccess = runs;
+  rc::detail::TestListenerAdapter quiet;
+  const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata(), params, quiet);
+  std::ostringstream message;
+  rc::detail::printResultMessage(result, message);
+  EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << message.str();
+}
+
+InFolder::InFolder()
+    : before_(std::filesystem::current_path()),
+      folder_(std::filesystem::temp_directory_path() /
+              fmt::format("tonemill-test-{:x}", std::random_device()())) {
+  create_directories(folder_ / "work");
+  current_path(folder_ / "work");
+}
+
+InFolder::~InFolder() {
+  current_path(before_);
+  remove_all(folder_);
+}
+
+Outcome InFolder::shell(const std::string& command, const std::string& input) {
+  write_file("../in", input);
+  setenv("PROGRAM", TONEMILL_PROGRAM, 1);
+  setenv("CORPUS", shared_path("corpus").c_str(), 1);
+  const std::string script =
+      fmt::format(R"(tonemill() {{ "$PROGRAM" "$@"; }}; ({}) <../in >../out 2>../err)", command);
+  const int status = std::system(script.c_str());
+  return {WEXITSTATUS(status), read_file("../out", 64), read_file("../err", 64)};
+}
+
+Names InFolder::files_here() {
+  Names names;
+  for (const auto& entry : std::filesystem::directory_iterator(".")) names.push_back(entry.path().filename());
+  std::ranges::sort(names);
+  return names;
+}
+
+void expect_refusal(const Outcome& outcome, int status, const std::string& cause) {
+  EXPECT_EQ(outcome.status, status) << outcome.err;
+  EXPECT_THAT(outcome.err, HasSubstr(cause));
+  EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+  EXPECT_EQ(outcome.out, "");
+}
+
+}  // namespace tonemill::test
