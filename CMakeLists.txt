@@ -25,10 +25,11 @@ find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenEXR 3.1 REQUIRED)
 find_package(PNG REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libisal lcms2)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libisal libzstd lcms2)
 
 add_subdirectory(src)
 

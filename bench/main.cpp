@@ -34,7 +34,10 @@ void file_to_file(const Setup& setup) {
       "gbrp,format=rgb24";
   const Names ffmpeg{"ffmpeg", "-nostdin",           "-y", "-i",    setup.frame, "-vf",
                      filter,   "-compression_level", "1",  "-pred", "up",        theirs};
-  const std::vector<std::pair<std::string, Names>> variants{{"one thread", {"--threads", "1"}}};
+  const std::vector<std::pair<std::string, Names>> variants{
+      {"gt7 on one thread", {"--threads", "1"}},
+      {"elden-ring, 10 bits", {"--look", "elden-ring"}},
+      {"elden-ring, 8 bits", {"--look", "elden-ring", "--depth", "8"}}};
 
   std::vector<Contender> contenders{[&] { return time_program(ffmpeg); }, tonemill({}, ours)};
   for (const auto& [name, options] : variants)

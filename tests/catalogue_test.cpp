@@ -21,6 +21,7 @@ std::ostream& operator<<(std::ostream& out, const Subject& subject) { return out
 Look look_with(const Stage& stage) {
   Look look = look_of({stage.type});
   if (stage.type == "ictcp") look.add("linear");  // It has no codes of its own.
+  if (stage.type == "add") look = look_of({"exposure", "add from=exposure"});
   return look;
 }
 
@@ -104,7 +105,7 @@ TEST(Stages, AreFiniteOrRefusedWithAnyLegalParameters) {
           Look look = look_with(stage);
           for (const Parameter& parameter : stage.parameters) {
             if (*rc::gen::element(true, true, false))
-              look.steps[0].args.set(parameter.name, any_setting(parameter));
+              look.step(stage.type).args.set(parameter.name, any_setting(parameter));
           }
           error_of([&] { RC_ASSERT(is_finite(render_values(look, image))); });
         },

@@ -23,11 +23,12 @@ void expect_means(const Record& row, const std::string& window, const RowSource&
 TEST_F(Corpus, EveryImageMatchesItsFiguresOrIsRefusedByName) {
   SKIP_WITHOUT_SHARED();
   const std::map<std::string, std::string> refusals{{"exr/arnold_no_beauty.exr", "no colour channels"},
+                                                    {"other/bc6h.dds", "BC6H"},
                                                     {"exr/deep.exr", "no colour channels"},
                                                     {"exr/vray_unfinished.exr", "scan lines are missing"}};
   for (const Record& row : read_records(shared_path("corpus/expected.csv"))) {
     const std::string& file = row.at("file");
-    if (!file.ends_with(".exr") && !file.ends_with(".png")) continue;
+    if (!file.ends_with(".exr") && !file.ends_with(".png") && !file.ends_with(".dds")) continue;
     SCOPED_TRACE(file);
     const std::string error = error_of([&] { rendered(file); });
     if (file.find("htj2k") != std::string::npos && error.find("HTJ2K needs 3.4") != std::string::npos)

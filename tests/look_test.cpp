@@ -95,13 +95,6 @@ TEST(Csv, NamesWhatItCannotRead) {
 TEST(Parsers, ADamagedTextIsReadOrRefused) {
   check_property(
       [] {
-        const auto damaged = [](std::string text) {
-          for (int edit = 0; edit < 3; ++edit) {
-            const auto at = *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, text.size()));
-            text[at] = *rc::gen::elementOf(std::string("\"'=[],;. \n#-9e"));
-          }
-          return text;
-        };
         // Any other exception, or a crash, fails the property.
         error_in(damaged(two_stages));
         error_of([&] { look_of({damaged("cdl slope=[1, 2, 3] id='a b' clamp=true")}); });

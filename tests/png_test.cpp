@@ -23,15 +23,7 @@ Image random_codes(Extent extent, int channels, Sample sample) {
 }
 
 void write_ours(const Path& path, const Image& image, const Signal& signal) {
-  AtomicFile file(path);
-  output_format_of(path).write(file, {.extent = image.extent,
-                                      .channel_count = image.channel_count,
-                                      .depth_bits = image.channels[0].sample == Sample::u8 ? 8 : 16,
-                                      .signal = signal,
-                                      .render = [&](int y, const Image& into) {
-                                        copy_pixels(image.rows(y, into.extent.height), into);
-                                      }});
-  file.commit();
+  write_image(path, image, signal, image.channels[0].sample == Sample::u8 ? 8 : 16);
 }
 
 /// One row, written by libpng, with whatever `tag` adds.

@@ -141,6 +141,15 @@ std::string error_of(const std::function<void()>& work) {
   return "no error";
 }
 
+std::string damaged(std::string bytes) {
+  const auto place = [&] { return *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, bytes.size())); };
+  if (*rc::gen::element(true, false, false, false)) return bytes.substr(0, place());
+  for (int edits = *rc::gen::element(1, 2, 4); edits > 0; --edits) {
+    bytes[place()] = *rc::gen::elementOf(std::string("\0\1\x7F\x80\xFF\"'=[],;. \n#-9e<", 21));
+  }
+  return bytes;
+}
+
 void check_property(const std::function<void()>& property, int runs) {
   setenv("RC_PARAMS", "seed=2026", 0);
   rc::detail::TestParams params = rc::detail::configuration().testParams;

@@ -57,6 +57,9 @@ testing::Matcher<Triple> is_near(const Triple& expected, double tolerance);
 /// The message of the `Error` that `work` throws, or "no error".
 std::string error_of(const std::function<void()>& work);
 
+/// For use in a property: cut short, or with a few bytes changed.
+std::string damaged(std::string bytes);
+
 /// A RapidCheck property, with a fixed seed.
 void check_property(const std::function<void()>& property, int runs = 200);
 

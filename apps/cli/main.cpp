@@ -11,6 +11,7 @@
 #include "jobs/eval.h"
 #include "jobs/info.h"
 #include "jobs/render.h"
+#include "jobs/strips.h"
 
 namespace tonemill {
 namespace {
@@ -34,6 +35,21 @@ State& state_for(CLI::App& command, void (*run)(State&)) {
   return *state;
 }
 
+void say_all(const Names& lines) { std::ranges::for_each(lines, say); }
+
+void add_import_options(CLI::App& command, ImportOptions& options) {
+  const char* group = "Draw parameters";
+  command.add_option("--game", options.game, "Whose rules merge the files")
+      ->type_name("sekiro|elden-ring")
+      ->group(group);
+  command.add_option("--hour", options.hour, "The time of day, from 0 to 24; by default 12")
+      ->type_name("HOUR")
+      ->group(group);
+  command.add_option("--grading", options.grading, "The map's grading package")
+      ->type_name("FILE")
+      ->group(group);
+}
+
 void add_look_options(CLI::App& command, LookOptions& options) {
   const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
     return command.add_option(name, value, help)->type_name(type)->group("Look")->allow_extra_args(false);
@@ -42,10 +58,11 @@ void add_look_options(CLI::App& command, LookOptions& options) {
                             const std::string& help) {
     command.add_option_function(name, call, help)->type_name("NAME")->group("Look");
   };
-  add("--look", options.look, "NAME|FILE", "A built-in look or a look file");
+  add("--look", options.look, "NAME|FILE", "A built-in look, a look file, or anything that import reads");
   add("--stage", options.stages, "'TYPE key=value'", "Append a stage; without --look the list starts empty");
   add("--set", options.settings, "ID.KEY=VALUE", "Change one parameter; a stage's id defaults to its type");
-  add("--exposure", options.exposure, "STOPS", "Before the first stage");
+  add("--exposure", options.exposure, "STOPS|auto", "Before the first stage");
+  add_import_options(command, options.import);
   add_call(
       "--backend", [&options](const std::string& name) { options.backend = backend_named(name); },
       join(backend_names(), " or "));
@@ -62,10 +79,8 @@ void add_input_options(CLI::App& command, InputOptions& options) {
 
 void add_render(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("render", "Turn an HDR image into a picture");
-  auto& job = state_for<RenderJob>(command, [](RenderJob& job) {
-    for (const std::string& note : render(job)) say(note);
-  });
-  command.add_option("input", job.inputs, "An OpenEXR or PNG file")->required()->type_name("FILE");
+  auto& job = state_for<RenderJob>(command, [](RenderJob& job) { say_all(render(job)); });
+  command.add_option("input", job.inputs, "An OpenEXR, PNG or DDS file")->required()->type_name("FILE");
   command.add_option("-o,--output", job.output, "A .png or .exr file")->required()->type_name("FILE");
   add_input_options(command, job.input);
   command.add_flag("--samples", job.inputs_are_samples,
@@ -101,9 +116,46 @@ void add_info(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("info", "Say what a file holds, and what render would choose");
   auto& request = state_for<Request>(
       command, [](Request& asked) { print(describe_file(asked.file, asked.input, asked.json)); });
-  command.add_option("file", request.file, "An image")->required()->type_name("FILE");
+  command.add_option("file", request.file, "An image, or a game's GPARAM or TPF file")
+      ->required()
+      ->type_name("FILE");
   command.add_flag("--json", request.json, "For scripts");
   add_input_options(command, request.input);
+}
+
+void add_import(CLI::App& app) {
+  struct Request {
+    Names files;
+    ImportOptions options;
+    Path output;
+  };
+  CLI::App& command = *app.add_subcommand("import", "Turn a game's draw parameters into a look file");
+  auto& request = state_for<Request>(
+      command, [](Request& asked) { say_all(import_to_file(asked.files, asked.options, asked.output)); });
+  command.add_option("files", request.files, "Later ones override earlier ones")
+      ->required()
+      ->type_name("FILE");
+  command.add_option("-o,--output", request.output, "The look file")->required()->type_name("FILE");
+  add_import_options(command, request.options);
+  command.add_option("--weights", request.options.weights, "Each file's weight in the merge; by default 1")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("W,W,...")
+      ->group("Draw parameters");
+}
+
+void add_strip(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand(
+      "strip", "Take a grading strip out of a FromSoftware package, or put one into a copy");
+  auto& job = state_for<StripJob>(command, [](StripJob& job) { export_or_replace_strip(job); });
+  command.add_option("package", job.package, "A .tpf or .tpf.dcx file")->required()->type_name("FILE");
+  command.add_option("strip", job.strip, "Its name or its LutSourceId; info lists them")
+      ->required()
+      ->type_name("NAME|ID");
+  command.add_option("--replace", job.replacement, "A 16 x 256 image to put in its place")->type_name("FILE");
+  command.add_option("-o,--output", job.output, "The PNG, or with --replace the new package")
+      ->required()
+      ->type_name("FILE");
 }
 
 void add_catalogue_commands(CLI::App& app) {
@@ -143,6 +195,8 @@ int run(int argc, char** argv) {
   add_eval(app);
   add_info(app);
   add_catalogue_commands(app);
+  add_import(app);
+  add_strip(app);
   try {
     check_command(app, argc, argv);
     app.parse(argc, argv);

@@ -11,14 +11,24 @@ void Frame::render_all(int layer, const Image& into) const {
                 [&](int y, int count) { render(layer, y, into.rows(y, count)); });
 }
 
-std::unique_ptr<Frame> Renderer::start(const Sources& sources) const {
+std::unique_ptr<Frame> Renderer::start(const Sources& sources, FrameState& state, double dt_seconds) const {
   std::unique_ptr<Frame> frame = new_frame(sources);
-  frame->prepare(result_layer(), plan.uniforms);
+  state.uniforms = plan.uniforms;
+  state.meters.resize(plan.meters.size());
+  for (std::size_t i = 0; i < plan.meters.size(); ++i) {
+    const Meter& meter = plan.meters[i];
+    const Image cells = Image::planar(plan.layers[meter.layer].extent, 2, Sample::f64);
+    frame->prepare(meter.layer, state.uniforms);
+    frame->render_all(meter.layer, cells);
+    state.uniforms[meter.slot] = state.meters[i].step(meter, meter.target_stops(cells), dt_seconds);
+  }
+  frame->prepare(result_layer(), state.uniforms);
   return frame;
 }
 
 void Renderer::render(const Sources& sources, const Image& into) const {
-  start(sources)->render_all(result_layer(), into);
+  FrameState still;
+  start(sources, still)->render_all(result_layer(), into);
 }
 
 Names backend_names() { return {"cpu", "reference"}; }

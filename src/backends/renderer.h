@@ -29,6 +29,12 @@ class Frame {
   void render_all(int layer, const Image& into) const;
 };
 
+/// All that one frame of a sequence hands to the next.
+struct FrameState {
+  std::vector<Adaptation> meters;
+  std::vector<double> uniforms;  ///< As the last frame used them, with the meters' readings.
+};
+
 /// A plan compiled for a back end. It must outlive its frames.
 class Renderer {
  public:
@@ -37,8 +43,10 @@ class Renderer {
 
   [[nodiscard]] virtual std::unique_ptr<Frame> new_frame(const Sources& sources) const = 0;
 
-  /// A frame whose result is prepared.
-  [[nodiscard]] std::unique_ptr<Frame> start(const Sources& sources) const;
+  /// A frame whose result is prepared. The meters move on from `state` by `dt_seconds`; from an empty state,
+  /// as for a still, they start converged.
+  [[nodiscard]] std::unique_ptr<Frame> start(const Sources& sources, FrameState& state,
+                                             double dt_seconds = 0) const;
   void render(const Sources& sources, const Image& into) const;
 
   [[nodiscard]] int result_layer() const { return plan.layer_count() - 1; }

@@ -49,6 +49,7 @@ enum class Referred { scene, sdr_display, hdr_display };
 /// HDR reference white, from ITU-R BT.2408.
 inline constexpr double reference_white_nits = 203;
 inline constexpr double bt1886_gamma = 2.4;
+inline constexpr double mid_grey = 0.18;
 
 /// What the three numbers of a pixel mean.
 struct Signal {

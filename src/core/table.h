@@ -20,4 +20,19 @@ struct Table {
 
 using SharedTable = std::shared_ptr<const Table>;
 
+/// Red, green, blue and a spare, so that an entry is one vector.
+inline constexpr int cube_channels = 4;
+
+/// `entry(r, g, b)` gives three numbers.
+template <class Entry>
+SharedTable make_cube(int size, const Entry& entry) {
+  Table table{size, cube_channels, {}};
+  for (int i = 0; i < size * size * size; ++i) {
+    for (const auto number : entry(i % size, i / size % size, i / size / size))
+      table.values.push_back(static_cast<float>(number));
+    table.values.push_back(0);
+  }
+  return std::make_shared<Table>(std::move(table));
+}
+
 }  // namespace tonemill

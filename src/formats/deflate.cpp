@@ -2,6 +2,7 @@
 
 #include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
+#include <zlib.h>
 
 #include <limits>
 
@@ -31,6 +32,15 @@ Buffer deflate_fast(ConstBytes bytes, Deflated form) {
   }
   out.bytes = out.bytes.first(stream.total_out);
   return out;
+}
+
+std::string zlib_compress(std::string_view bytes, int level) {
+  uLongf size = compressBound(bytes.size());
+  Buffer out(size);
+  if (compress2(out.bytes.data(), &size, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size(), level) !=
+      Z_OK)
+    throw std::bad_alloc();
+  return std::string(out.text().substr(0, size));
 }
 
 bool inflate_exactly(std::string_view compressed, Bytes into) {

@@ -31,6 +31,9 @@ enum class Deflated {
 /// For speed rather than size.
 Buffer deflate_fast(ConstBytes bytes, Deflated form);
 
+/// With zlib itself, whose exact bytes other programs' files hold.
+std::string zlib_compress(std::string_view bytes, int level);
+
 /// Whether `compressed` is a zlib stream that exactly fills `into`.
 [[nodiscard]] bool inflate_exactly(std::string_view compressed, Bytes into);
 

@@ -1,6 +1,8 @@
 #include "formats/image_file.h"
 
 #include "core/fail.h"
+#include "core/samples.h"
+#include "formats/dds.h"
 #include "formats/exr/exr.h"
 #include "formats/png/png_file.h"
 
@@ -11,15 +13,30 @@ ImageFile open_by_content(const Path& path, const std::optional<std::string>& la
   const std::string start = read_start(path, 16);
   if (start.empty()) fail("the file is empty");
   if (start.starts_with(exr_signature)) return open_exr(path, layer);
-  if (!start.starts_with(png_signature)) fail("unsupported format: this is neither OpenEXR nor PNG");
+  const bool is_png = start.starts_with(png_signature);
+  if (!is_png && !start.starts_with(dds_signature))
+    fail("unsupported format: this is not OpenEXR, PNG or DDS");
   if (layer) fail("there is no layer '{}': only OpenEXR files have layers", *layer);
-  return read_png(path);
+  return is_png ? read_png(path) : read_dds(path);
 }
 
 }  // namespace
 
 ImageFile open_image(const Path& path, const std::optional<std::string>& layer) {
   return Origin{path.string()}.blame([&] { return open_by_content(path, layer); });
+}
+
+void write_image(const Path& path, const Image& image, const Signal& signal, int depth_bits) {
+  const OutputFormat& format = output_format_of(path);
+  AtomicFile file(path);
+  format.write(file, {.extent = image.extent,
+                      .channel_count = image.channel_count,
+                      .depth_bits = depth_bits,
+                      .signal = signal,
+                      .render = [&](int y, const Image& into) {
+                        copy_pixels(image.rows(y, into.extent.height), into);
+                      }});
+  file.commit();
 }
 
 const OutputFormat& output_format_of(const Path& path) {

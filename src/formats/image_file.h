@@ -56,4 +56,7 @@ struct OutputFormat {
 /// By the extension, in any case.
 const OutputFormat& output_format_of(const Path& path);
 
+/// Pixels that are already in memory, as they stand.
+void write_image(const Path& path, const Image& image, const Signal& signal, int depth_bits);
+
 }  // namespace tonemill

@@ -15,8 +15,46 @@ double cleaned(double x) {
   return x > 0 ? half_max : 0;
 }
 
+/// The entry at or before a position, and the way from there to the next.
+std::pair<int, double> locate(const Table& table, double position) {
+  position = position > 0 ? std::min<double>(position, table.size - 1) : 0;
+  const int entry = std::min(static_cast<int>(position), table.size - 2);
+  return {entry, position - entry};
+}
+
+double on_line(const Table& table, double position) {
+  const auto [entry, way] = locate(table, position);
+  return (1 - way) * table.at(0, entry) + way * table.at(0, entry + 1);
+}
+
+Triple in_cube(const Node& node, const Triple& position) {
+  std::array<int, 3> entry{};
+  Triple way{};
+  for (int axis = 0; axis < 3; ++axis) std::tie(entry[axis], way[axis]) = locate(*node.table, position[axis]);
+  Triple sum{};
+  for (int corner = 0; corner < 8; ++corner) {
+    double product = 1;
+    double least_taken = 1;
+    double most_left = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const bool taken = (corner >> axis & 1) != 0;
+      product *= taken ? way[axis] : 1 - way[axis];
+      least_taken = std::min(least_taken, taken ? way[axis] : 1);
+      most_left = std::max(most_left, taken ? 0 : way[axis]);
+    }
+    // The tetrahedron's corners lie on the path that takes the axes from the longest way to the shortest.
+    const double weight = node.op == Op::trilinear ? product : std::max(least_taken - most_left, 0.0);
+    for (int c = 0; c < 3; ++c) {
+      sum[c] += weight * node.table->at(c, entry[0] + (corner & 1), entry[1] + (corner >> 1 & 1),
+                                        entry[2] + (corner >> 2));
+    }
+  }
+  return sum;
+}
+
 double apply_to_channel(const Node& node, double a, double b, double c, double d) {
   switch (node.op) {
+  case Op::line: return on_line(*node.table, a);
   case Op::add: return a + b;
   case Op::subtract: return a - b;
   case Op::multiply: return a * b;
@@ -48,6 +86,8 @@ Triple apply_node(const Node& node, const std::array<Triple, max_args>& args) {
   case Op::join: return {a[0], b[0], args[2][0]};
   case Op::channel: return stretched(a[node.channel]);
   case Op::dot: return stretched(a[0] * b[0] + a[1] * b[1] + a[2] * b[2]);
+  case Op::trilinear:
+  case Op::tetrahedral: return in_cube(node, {a[0], b[0], args[2][0]});
   default: return node.width == 1 ? stretched(channel(0)) : Triple{channel(0), channel(1), channel(2)};
   }
 }
@@ -86,6 +126,17 @@ void Evaluator::compute(int step, std::span<const double> uniforms, const Place&
   default:
     result = apply_node(node, {results_[args[0]], results_[args[1]], results_[args[2]], results_[args[3]]});
   }
+}
+
+SharedTable tabulate(int size, const std::function<Value(const Value& index)>& entry) {
+  const Graph graph({entry(pixel_x())});
+  Evaluator evaluator(graph, {});
+  Table table{size, 1, {}};
+  for (int x = 0; x < size; ++x) {
+    evaluator.run({x});
+    table.values.push_back(static_cast<float>(evaluator.output(0)[0]));
+  }
+  return std::make_shared<Table>(std::move(table));
 }
 
 Triple evaluate(const Value& value, std::span<const double> uniforms) {

@@ -45,6 +45,9 @@ class Evaluator {
   std::vector<Triple> results_;
 };
 
+/// A line of a formula's values, worked out in double.
+SharedTable tabulate(int size, const std::function<Value(const Value& index)>& entry);
+
 /// A value that is the same for every pixel.
 Triple evaluate(const Value& value, std::span<const double> uniforms = {});
 

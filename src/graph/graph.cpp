@@ -20,6 +20,11 @@ Channels scalar_channels(const Graph::Step& step, const std::vector<Channels>& d
   case Op::join: return {arg(0, 0), arg(1, 0), arg(2, 0)};
   case Op::channel: return stretched(arg(0, node.channel));
   case Op::dot: return stretched(arg(0, 0) * arg(1, 0) + arg(0, 1) * arg(1, 1) + arg(0, 2) * arg(1, 2));
+  case Op::trilinear:
+  case Op::tetrahedral: {
+    const Value colour = channel(0);
+    return {colour[0], colour[1], colour[2]};
+  }
   default: return node.width == 1 ? stretched(channel(0)) : Channels{channel(0), channel(1), channel(2)};
   }
 }

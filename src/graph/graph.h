@@ -43,7 +43,7 @@ class Graph {
   std::vector<Value> seen_;  ///< Keeps the addresses above from being used again.
 };
 
-/// The channels of `values`, in order, as expressions in which every node is a single number.
+/// The channels of `values`, in order, as expressions in which every node but a cube read is a single number.
 std::vector<Value> scalarise(const std::vector<Value>& values);
 
 /// Step `step` of a graph as an expression in which step `from` has become `to`.

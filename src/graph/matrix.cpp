@@ -3,11 +3,6 @@
 namespace tonemill {
 namespace {
 
-template <class Element>
-Matrix matrix_of(const Element& at) {
-  return {{at(0, 0), at(0, 1), at(0, 2)}, {at(1, 0), at(1, 1), at(1, 2)}, {at(2, 0), at(2, 1), at(2, 2)}};
-}
-
 Value cofactor(const Matrix& m, int i, int j) {
   const auto at = [&](int down, int right) { return m.rows[(i + down) % 3][(j + right) % 3]; };
   return at(1, 1) * at(2, 2) - at(1, 2) * at(2, 1);
@@ -21,7 +16,7 @@ Value Matrix::determinant() const {
 
 Matrix Matrix::inverse() const {
   const Value scale = determinant();
-  return matrix_of([&](int i, int j) { return cofactor(*this, j, i) / scale; });
+  return Matrix::of([&](int i, int j) { return cofactor(*this, j, i) / scale; });
 }
 
 Value operator*(const Matrix& m, const Value& c) {
@@ -29,7 +24,7 @@ Value operator*(const Matrix& m, const Value& c) {
 }
 
 Matrix operator*(const Matrix& a, const Matrix& b) {
-  return matrix_of(
+  return Matrix::of(
       [&](int i, int j) { return dot(a.row(i), rgb(b.rows[0][j], b.rows[1][j], b.rows[2][j])); });
 }
 

@@ -15,6 +15,12 @@ struct Matrix {
          const std::array<Value, 3>& third)
       : rows{first, second, third} {}
 
+  /// From `at(row, column)`.
+  template <class Element>
+  static Matrix of(const Element& at) {
+    return {{at(0, 0), at(0, 1), at(0, 2)}, {at(1, 0), at(1, 1), at(1, 2)}, {at(2, 0), at(2, 1), at(2, 2)}};
+  }
+
   static Matrix diagonal(const Value& d) { return {{d[0], 0, 0}, {0, d[1], 0}, {0, 0, d[2]}}; }
 
   [[nodiscard]] Value row(int i) const { return rgb(rows[i][0], rows[i][1], rows[i][2]); }

@@ -41,6 +41,15 @@ Value Plan::resample(const Value& image, const Resample& filter) {
   return image->width == 1 ? read_channel(index, 0) : read_colour(index);
 }
 
+Value Plan::add_meter(Meter meter, const Value& stops, const Value& weight, Extent extent) {
+  meter.layer = layer_count();
+  add_result({stops, weight}, extent);
+  Value reading = add_uniform(meter.id + ".reading", 0);
+  meter.slot = reading->index;
+  meters.push_back(meter);
+  return reading;
+}
+
 void Plan::add_result(const std::vector<Value>& expression, Extent extent) {
   int channel_count = 0;
   for (const Value& value : expression) channel_count += value->width;

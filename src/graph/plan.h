@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/image.h"
+#include "graph/meter.h"
 #include "graph/taps.h"
 #include "graph/value.h"
 
@@ -14,7 +15,17 @@ namespace tonemill {
 struct Resample {
   Taps across;
   Taps down;
+
+  static Resample box(Extent from, Extent to) {
+    return {Taps::box(from.width, to.width), Taps::box(from.height, to.height)};
+  }
+  static Resample bilinear(Extent from, Extent to, const std::vector<Taps::Offset>& offsets = {{0, 1}}) {
+    return {Taps::bilinear(from.width, to.width, offsets), Taps::bilinear(from.height, to.height, offsets)};
+  }
 };
+
+/// Rounded up, as render targets are.
+inline Extent halved(Extent extent) { return {(extent.width + 1) / 2, (extent.height + 1) / 2}; }
 
 /// An image in a plan: a source, or an expression of earlier layers with an optional filter after it.
 struct Layer {
@@ -42,6 +53,7 @@ enum class Precision {
 /// Everything that a back end needs to make a picture. The last layer is the result.
 struct Plan {
   std::vector<Layer> layers;
+  std::vector<Meter> meters;
   std::vector<double> uniforms;
   std::vector<std::string> uniform_names;
   Precision precision = Precision::full;
@@ -50,6 +62,8 @@ struct Plan {
   int add_source(Extent extent, int channel_count);
   /// Filters `image`, a single number or a colour, and returns the result's pixel.
   Value resample(const Value& image, const Resample& filter);
+  /// Measures `stops` over an image of `extent`, and returns the adapted reading.
+  Value add_meter(Meter meter, const Value& stops, const Value& weight, Extent extent);
   void add_result(const std::vector<Value>& expression, Extent extent);
 
   [[nodiscard]] const Layer& result() const { return layers.back(); }

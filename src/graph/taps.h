@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace tonemill {
@@ -19,6 +21,17 @@ class Taps {
   /// Each output is the mean of the inputs that it covers.
   static Taps box(int input_size, int output_size);
 
+  struct Offset {
+    double output_pixels;
+    double weight;
+  };
+
+  /// Linear reads, as a GPU's sampler makes them, at offsets from each output's centre.
+  static Taps bilinear(int input_size, int output_size, const std::vector<Offset>& offsets = {{0, 1}});
+
+  /// Mirrored at the edges, which then neither darken nor gain light.
+  static Taps gaussian(int input_size, int output_size, double sigma_input_pixels);
+
   void add_output(const std::vector<Tap>& taps);
 
   [[nodiscard]] int input_size() const { return input_size_; }
@@ -26,6 +39,16 @@ class Taps {
   [[nodiscard]] int first(int output) const { return first_[output]; }
   [[nodiscard]] std::span<const float> weights(int output) const {
     return {weights_.data() + starts_[output], starts_[output + 1] - starts_[output]};
+  }
+
+  /// The first input that a run of outputs reads, and the one past the last.
+  [[nodiscard]] std::pair<int, int> inputs_of(int output, int count) const {
+    std::pair<int, int> span{input_size_, 0};
+    for (int i = output; i < output + count; ++i) {
+      span = {std::min(span.first, first_[i]),
+              std::max(span.second, first_[i] + static_cast<int>(weights(i).size()))};
+    }
+    return span;
   }
 
  private:

@@ -17,7 +17,7 @@ bool is_constant(const Value& value) {
 
 Node completed(Node node) {
   node.varies = node.op == Op::read || node.op == Op::x || node.op == Op::y || node.op == Op::tile;
-  node.width = node.op == Op::join ? 3 : 1;
+  node.width = node.op == Op::join || is_cube_read(node.op) ? 3 : 1;
   for (const Value& arg : node.args) {
     node.varies = node.varies || arg->varies;
     if (node.op != Op::channel && node.op != Op::dot) node.width = std::max(node.width, arg->width);
@@ -99,6 +99,15 @@ Value narrow(const Value& x, SmallFloat format) {
                     .args = {x},
                     .index = format.fraction_bits,
                     .channel = static_cast<int>(format.rounding)});
+}
+
+Value read_line(const SharedTable& table, const Value& position) {
+  return Value(Node{.op = Op::line, .args = {position}, .table = table});
+}
+
+Value read_cube(const SharedTable& table, const Value& position, Interpolation interpolation) {
+  const Op op = interpolation == Interpolation::trilinear ? Op::trilinear : Op::tetrahedral;
+  return Value(Node{.op = op, .args = {position[0], position[1], position[2]}, .table = table});
 }
 
 Value select(const Less& condition, const Value& if_true, const Value& if_false) {

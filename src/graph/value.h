@@ -25,6 +25,10 @@ enum class Op {
   join,
   channel,
   dot,
+  // Table reads, between entries. The position is in entries, and is clamped.
+  line,
+  trilinear,
+  tetrahedral,
   // On each channel alone. graph/evaluate.cpp says what they mean.
   add,
   subtract,
@@ -44,6 +48,8 @@ enum class Op {
   finite,
   narrow,  // To `index` fraction bits, rounding as `channel` says.
 };
+
+inline bool is_cube_read(Op op) { return op == Op::trilinear || op == Op::tetrahedral; }
 
 struct Node;
 
@@ -114,6 +120,14 @@ inline constexpr double max_light = 1e18;
 /// Cleans input: NaN and -Inf become 0, +Inf the largest half, and the rest is held within `max_light`.
 Value finite(const Value& x);
 Value narrow(const Value& x, SmallFloat format);
+
+/// A table of one channel, on each channel of `position`.
+Value read_line(const SharedTable& table, const Value& position);
+
+enum class Interpolation { tetrahedral, trilinear };
+
+/// A table made by `make_cube`.
+Value read_cube(const SharedTable& table, const Value& position, Interpolation interpolation);
 
 struct Less {
   Value left, right;

@@ -2,16 +2,26 @@
 
 #include <map>
 
+#include "jobs/input.h"
 #include "stages/context.h"
 
 namespace tonemill {
 
-/// Reads the files that a look names from disk, each once.
+/// Reads the files that a look names from disk.
 class FileAssets : public Assets {
  public:
+  FileAssets() = default;
+  /// For a render of `main_input`, whose other layers a look may name.
+  FileAssets(std::string main_input, InputOptions options)
+      : main_input_(std::move(main_input)), options_(std::move(options)) {}
+
   Image image(const std::string& path) override;
+  Light light(const std::string& path, const std::optional<std::string>& layer) override;
+  Image grading_strip(const std::string& path, int id, const std::string& map) override;
 
  private:
+  std::string main_input_;
+  InputOptions options_;
   std::map<std::string, Image> images_;
 };
 

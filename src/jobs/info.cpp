@@ -2,6 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "formats/fromsoft/dcx.h"
+#include "formats/fromsoft/tpf.h"
+#include "importers/fromsoft.h"
 #include "jobs/look_choice.h"
 #include "jobs/statistics.h"
 
@@ -14,7 +17,7 @@ Json describe_image(const Path& path, const InputOptions& options) {
   const ImageFile image = open_input(path, options);
   const Statistics statistics = measure(*image.stored);
   return {
-      {"file", path.string()},
+
       {"format", image.format},
       {"width", image.display.width},
       {"height", image.display.height},
@@ -35,25 +38,80 @@ Json describe_image(const Path& path, const InputOptions& options) {
       {"look", choose_look({}, &image).name}};
 }
 
+Json describe_gparam(const Gparam& gparam) {
+  Json facts{{"format", "GPARAM"},
+             {"axis_offset_hours", gparam.has_day_axis ? gparam.axis_offset_hours : 0},
+             {"groups", Json::object()}};
+  for (const Gparam::Group& group : gparam.groups) {
+    if (!is_post_processing(group)) continue;
+    for (const Gparam::Field& field : group.fields) {
+      Json& rows = facts["groups"][group.key][field.key] = Json::array();
+      for (const Gparam::Row& row : field.rows) {
+        Json value = Json::array();
+        for (const double number : row.value) value.push_back(shortest(number));
+        rows.push_back(
+            {{"id", row.id}, {"time", shortest(row.time)}, {"value", value.size() == 1 ? value[0] : value}});
+      }
+    }
+  }
+  return facts;
+}
+
+Json describe_package(const std::vector<Texture>& textures) {
+  Json facts{{"format", "TPF"}, {"textures", names_of(textures)}, {"strips", Json::object()}};
+  for (const Texture& texture : textures) {
+    if (const std::optional<int> id = lut_id_of(texture.name))
+      facts["strips"][texture.name] = fmt::format("LUT {}", *id);
+  }
+  return facts;
+}
+
+Json describe_any(const Path& path, const InputOptions& options) {
+  const Origin origin{path.string()};
+  const std::string start = origin.blame([&] { return read_start(path, 1024); });
+  if (!start.starts_with(dcx_signature) && !start.starts_with(tpf_signature) && !is_gparam(start))
+    return describe_image(path, options);
+  return origin.blame([&] {
+    const std::string bytes = read_game_file(path);
+    return bytes.starts_with(tpf_signature) ? describe_package(parse_tpf(bytes))
+                                            : describe_gparam(parse_gparam(bytes));
+  });
+}
+
 std::string plain(const Json& value) {
   if (value.is_string()) return value.get<std::string>();
   if (value.is_number_float()) return fmt::format("{:.7g}", value.get<double>());
+  if (value.contains("time")) {
+    const std::string id = value["id"] == 0 ? "" : fmt::format(" (id {})", plain(value["id"]));
+    return fmt::format("{} at {}{}", plain(value["value"]), plain(value["time"]), id);
+  }
   if (!value.is_array()) return value.dump();
   Names items;
   for (const Json& item : value) items.push_back(plain(item));
   return join(items);
 }
 
+std::string as_lines(const Json& facts, const std::string& indent) {
+  std::size_t width = 0;
+  for (const auto& [key, value] : facts.items()) width = std::max(width, key.size());
+  std::string text;
+  for (const auto& [key, value] : facts.items()) {
+    if (value.is_object()) {
+      text += indent + printable(key) + (value.empty() ? ": none\n" : ":\n") + as_lines(value, indent + "  ");
+    } else if (!plain(value).empty()) {
+      text += fmt::format("{}{:<{}}  {}\n", indent, printable(key), width, printable(plain(value)));
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string describe_file(const Path& path, const InputOptions& options, bool as_json) {
-  const Json facts = describe_image(path, options);
+  Json facts{{"file", path.string()}};
+  facts.update(describe_any(path, options));
   if (as_json) return facts.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-  std::string text;
-  for (const auto& [key, value] : facts.items()) {
-    if (!plain(value).empty()) text += fmt::format("{:<18} {}\n", key, printable(plain(value)));
-  }
-  return text;
+  return as_lines(facts, "");
 }
 
 }  // namespace tonemill

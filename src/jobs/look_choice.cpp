@@ -12,10 +12,15 @@ Origin option(std::string_view name, std::string_view value) {
   return {fmt::format("{} '{}'", name, excerpt(value)), Error::Kind::wrong_call};
 }
 
-ChosenLook named_look(const std::string& name) {
+ChosenLook named_look(const std::string& name, const ImportOptions& import = {}) {
   const Path path(name);
   std::error_code ignored;
   const bool is_built_in = std::ranges::count(built_in_look_names(), name) > 0;
+  if (!is_built_in && is_importable(path)) {
+    const Imported imported = import_files({name}, import);
+    return {imported.look, name, {name}, imported.notes};
+  }
+  if (import.is_given()) wrong_call("--game, --hour and --grading go with a --look that is a GPARAM file");
   if (is_built_in || !(path.has_extension() || path.has_parent_path() || exists(path, ignored))) {
     return {built_in_look(name), name, {}};
   }
@@ -32,16 +37,27 @@ ChosenLook screenshot_look(const ImageFile& image) {
 }
 
 ChosenLook starting_look(const LookOptions& options, const ImageFile* image) {
-  if (options.look) return named_look(*options.look);
+  if (options.look) return named_look(*options.look, options.import);
+  if (options.import.is_given()) return named_look("gt7", options.import);
   if (!options.stages.empty()) return {{}, "from --stage", {}};
   return image != nullptr && image->signal.is_absolute() ? screenshot_look(*image) : named_look("gt7");
+}
+
+/// A meter does their job, and would otherwise be darkened by them a second time.
+void drop_camera_settings(Look& look) {
+  for (Step& step : look.steps) {
+    if (step.stage->type != "exposure") continue;
+    for (const char* key : {"ev100", "lux", "aperture", "shutter", "iso"}) step.args.set(key, {});
+  }
 }
 
 void prepend_exposure(Look& look, const std::string& stops) {
   const Origin origin = option("--exposure", stops);
   origin.blame([&] {
-    Arguments& args = look.add("exposure", origin, "input-exposure").args;
-    args.set("stops", args.parameter("stops").parsed(stops));
+    const bool is_auto = lower_case(stops) == "auto";
+    if (is_auto) drop_camera_settings(look);
+    Arguments& args = look.add(is_auto ? "auto_exposure" : "exposure", origin, "input-exposure").args;
+    if (!is_auto) args.set("stops", args.parameter("stops").parsed(stops));
   });
   std::rotate(look.steps.begin(), look.steps.end() - 1, look.steps.end());
 }

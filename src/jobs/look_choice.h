@@ -5,6 +5,7 @@
 
 #include "backends/renderer.h"
 #include "formats/image_file.h"
+#include "jobs/import.h"
 #include "look/look.h"
 
 namespace tonemill {
@@ -16,6 +17,7 @@ struct LookOptions {
   Names settings = {};
   std::optional<std::string> exposure = {};
   Backend backend = Backend::cpu;
+  ImportOptions import = {};
 
   [[nodiscard]] bool names_a_look() const { return look || !stages.empty(); }
 };
@@ -24,6 +26,7 @@ struct ChosenLook {
   Look look;
   std::string name;
   Names files;  ///< What it is read from, which no output may replace.
+  Names notes = {};
 };
 
 /// With no look named, the one that suits `image`.

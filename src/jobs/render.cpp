@@ -1,6 +1,9 @@
 #include "jobs/render.h"
 
+#include <algorithm>
+
 #include "jobs/file_assets.h"
+#include "jobs/remarks.h"
 #include "jobs/survey.h"
 #include "look/planner.h"
 
@@ -14,11 +17,13 @@ class StillRender {
         format_(output_format_of(job.output)),
         image_(job.inputs_are_samples ? open_samples(job.inputs, job.input)
                                       : open_input(job.inputs[0], job.input)),
-        chosen_(choose_look(job.look, &image_)) {
+        chosen_(choose_look(job.look, &image_)),
+        assets_(job.inputs[0], job.input) {
     protect_inputs(job.output, job.inputs);
     protect_inputs(job.output, chosen_.files);
     if (!job.dither) chosen_.look.output.set("dither", std::string("none"));
     notes_.push_back(fmt::format("{}: {}, look {}", job.inputs[0], describe_input(image_), chosen_.name));
+    std::ranges::copy(chosen_.notes, std::back_inserter(notes_));
   }
 
   Names run() && {
@@ -39,6 +44,13 @@ class StillRender {
                            image_.data_y + image_.stored->extent.height < image_.display.height;
     const bool writes_codes = !format_.holds_floats;
     if (writes_codes && !is_padded && attempt(Alpha::none, false, AlphaGuess::opaque)) return;
+    if (plan_for(image_.alpha, true).has_spread_light()) {
+      attempt(image_.alpha, false, AlphaGuess::none);
+      notes_.emplace_back(
+          "the look spreads light beyond alpha, so the picture is flattened onto black; --alpha keep keeps "
+          "it");
+      return;
+    }
     const bool can_hide_light = writes_codes && image_.alpha == Alpha::premultiplied;
     if (attempt(image_.alpha, true, can_hide_light ? AlphaGuess::covers_all_light : AlphaGuess::none)) return;
     attempt(Alpha::none, false, AlphaGuess::none);
@@ -46,26 +58,27 @@ class StillRender {
         "alpha is zero where there is light, so the picture is flattened onto black; --alpha keep keeps it");
   }
 
-  /// Writes the file, unless what it reads proves the guess wrong or leaves the picture invisible.
-  bool attempt(Alpha alpha, bool keep_alpha, AlphaGuess guess) {
+  PlannedLook plan_for(Alpha alpha, bool keep_alpha) {
     const int sample_images = job_.inputs_are_samples ? static_cast<int>(job_.inputs.size()) : 1;
     const PlanOutput wanted{format_.holds_floats ? PlanOutput::Form::values : PlanOutput::Form::codes,
                             job_.depth_bits, keep_alpha};
-    const PlannedLook planned =
-        plan_look(chosen_.look, {image_.display, image_.signal, alpha, sample_images}, wanted, assets_);
+    return plan_look(chosen_.look, {image_.display, image_.signal, alpha, sample_images}, wanted, assets_);
+  }
+
+  /// Writes the file, unless what it reads proves the guess wrong or leaves the picture invisible.
+  bool attempt(Alpha alpha, bool keep_alpha, AlphaGuess guess) {
+    const PlannedLook planned = plan_for(alpha, keep_alpha);
+    FrameState state;
     const auto survey = std::make_shared<Survey>(image_.stored, guess);
     AtomicFile file(job_.output);
     try {
-      write(planned, windowed(survey, image_.data_x, image_.data_y, image_.display), file);
+      write(planned, windowed(survey, image_.data_x, image_.data_y, image_.display), state, file);
     } catch (const WrongAlphaGuess&) {
       return false;
     }
     if (keep_alpha && job_.alpha == AlphaPolicy::automatic && !survey->saw_coverage()) return false;
     file.commit();
-    if (const std::int64_t count = survey->non_finite_samples(); count > 0) {
-      notes_.push_back(
-          fmt::format("{} samples were not finite: NaN and -Inf became 0, and +Inf {}", count, half_max));
-    }
+    std::ranges::copy(remarks_on_render(planned, state, *survey, image_.signal), std::back_inserter(notes_));
     if (format_.holds_floats && !planned.output.is_linear()) {
       notes_.push_back(
           fmt::format("the file holds {} values, not linear light", planned.output.encoding_name()));
@@ -73,9 +86,9 @@ class StillRender {
     return true;
   }
 
-  void write(const PlannedLook& planned, const Source& picture, AtomicFile& file) const {
+  void write(const PlannedLook& planned, const Source& picture, FrameState& state, AtomicFile& file) const {
     const auto renderer = make_renderer(job_.look.backend, planned.plan);
-    const auto frame = renderer->start({picture});
+    const auto frame = renderer->start(planned.sources_with(picture), state);
     const Layer& result = planned.plan.result();
     format_.write(
         file,

@@ -1,16 +1,22 @@
 #include "jobs/survey.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <numeric>
 
 #include "core/samples.h"
+#include "graph/meter.h"
 
 namespace tonemill {
 namespace {
 
 /// Colour above this where alpha is zero is meant to be seen. A denoiser leaves less.
 constexpr float visible_light = 0.01F;
+
+constexpr int probe_grid = 32;
+
+int probe_place(int probe, int size) { return (2 * probe + 1) * size / (2 * probe_grid); }
 
 template <class Bits>
 int count_all_set(const Channel& channel, int y, int width, Bits mask) {
@@ -39,7 +45,8 @@ Survey::Survey(Source source, AlphaGuess guess)
     : RowSource(source->extent, source->channel_count, source->band_rows),
       source_(std::move(source)),
       guess_(guess),
-      non_finite_in_row_(extent.height) {}
+      non_finite_in_row_(extent.height),
+      probes_(std::size_t{probe_grid} * probe_grid) {}
 
 Image Survey::read(int y, int count) const {
   Image band = source_->read(y, count);
@@ -48,6 +55,12 @@ Image Survey::read(int y, int count) const {
     for (int c = 0; c < 3; ++c) non_finite += count_non_finite(band.channels[c], row, extent.width);
     non_finite_in_row_[y + row] = non_finite;
     if (channel_count > alpha_channel) check_alpha(band.rows(row, 1));
+  }
+  for (int i = 0; i < probe_grid * probe_grid; ++i) {
+    const int row = probe_place(i / probe_grid, extent.height) - y;
+    if (row < 0 || row >= count) continue;
+    const auto at = [&](int c) { return band.get(probe_place(i % probe_grid, extent.width), row, c); };
+    probes_[i] = static_cast<float>((at(0) + at(1) + at(2)) / 3);
   }
   return band;
 }
@@ -71,6 +84,12 @@ void Survey::check_alpha(const Image& row) const {
       if (alpha[x] <= 0 && light[x] > visible_light) throw WrongAlphaGuess();
     }
   }
+}
+
+std::optional<double> Survey::typical_stops() const {
+  std::vector<WeightedStops> samples;
+  for (const float probe : probes_) samples.push_back({std::log2(probe), 1});
+  return trimmed_mean(samples, 0.1);
 }
 
 std::int64_t Survey::non_finite_samples() const {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/row_source.h"
@@ -22,6 +23,8 @@ class Survey : public RowSource {
   [[nodiscard]] Image read(int y, int count) const override;
 
   [[nodiscard]] std::int64_t non_finite_samples() const;
+  /// The base-2 logarithm of the typical value, from a sparse grid, unless all of that is black.
+  [[nodiscard]] std::optional<double> typical_stops() const;
   [[nodiscard]] bool saw_coverage() const { return saw_coverage_; }
 
  private:
@@ -30,6 +33,7 @@ class Survey : public RowSource {
   Source source_;
   AlphaGuess guess_;
   mutable std::vector<std::atomic<int>> non_finite_in_row_;  ///< By row, since a row can be read twice.
+  mutable std::vector<std::atomic<float>> probes_;
   mutable std::atomic<bool> saw_coverage_ = false;
 };
 

@@ -37,8 +37,13 @@ void assign(Arguments& args, std::string_view key, std::string_view value) {
 }
 
 void assign(Step& step, std::string_view key, std::string_view value) {
-  if (key != "enabled") return assign(step.args, key, value);
-  step.enabled = std::get<bool>(flag("enabled", true, "").parsed(value));
+  if (key == "input") {
+    step.input = value;
+  } else if (key == "enabled") {
+    step.enabled = std::get<bool>(flag("enabled", true, "").parsed(value));
+  } else {
+    assign(step.args, key, value);
+  }
 }
 
 }  // namespace

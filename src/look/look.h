@@ -19,6 +19,8 @@ struct Step {
   std::string id;
   Origin origin;
   bool enabled = true;
+  std::string input = {};    ///< The id of the stage that it reads, if not the one before.
+  std::string comment = {};  ///< For a look that is written out.
 };
 
 /// The keys of a look's `[input]` and `[output]` tables.

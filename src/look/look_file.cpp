@@ -106,6 +106,8 @@ class LookReader {
     for (const auto& [key, value] : *table) {
       if (key == "enabled") {
         step.enabled = value_of<bool>(value, key.str(), "true or false");
+      } else if (key == "input") {
+        step.input = value_of<std::string>(value, key.str(), "text");
       } else if (key != "type" && key != "id") {
         read_argument(step.args, key.str(), value);
       }
@@ -125,6 +127,20 @@ class LookReader {
   Look look_;
 };
 
+std::string given_keys(const Arguments& args, const Path& folder) {
+  std::string text;
+  for (const Parameter& parameter : args.parameters()) {
+    if (!args.is_given(parameter.name) || !args.has(parameter.name)) continue;
+    Setting value = args[parameter.name];
+    if (parameter.kind == Parameter::Kind::file) {
+      value = proximate(std::filesystem::absolute(args.text(parameter.name)), absolute(folder / "."))
+                  .generic_string();
+    }
+    text += parameter.name + " = " + to_text(value) + "\n";
+  }
+  return text;
+}
+
 }  // namespace
 
 Look parse_look(std::string_view text, const std::string& name, const Path& folder) {
@@ -134,6 +150,28 @@ Look parse_look(std::string_view text, const std::string& name, const Path& fold
 Look read_look_file(const Path& path) {
   const std::string text = Origin{path.string()}.blame([&] { return read_file(path, max_look_file_mib); });
   return parse_look(text, path.string(), path.parent_path());
+}
+
+std::string look_as_text(const Look& look, const Path& folder) {
+  std::string text =
+      fmt::format("version = {}\ndescription = {}\n", look_format_version, to_text(look.description));
+  const auto table = [&](std::string_view name, const Arguments& args) {
+    const std::string keys = given_keys(args, folder);
+    return keys.empty() ? "" : fmt::format("\n[{}]\n{}", name, keys);
+  };
+  text += table("input", look.input);
+  for (const Step& step : look.steps) {
+    text += "\n";
+    if (!step.comment.empty()) text += "# " + printable(step.comment) + "\n";
+    text += "[[stage]]\ntype = " + to_text(step.stage->type) + "\n";
+    if (step.id != step.stage->type) text += "id = " + to_text(step.id) + "\n";
+    if (!step.input.empty()) text += "input = " + to_text(step.input) + "\n";
+    if (!step.enabled) text += "enabled = false\n";
+    text += given_keys(step.args, folder);
+  }
+  text += table("output", look.output);
+  parse_look(text, "the look cannot be saved");  // As when a name in it is not UTF-8.
+  return text;
 }
 
 Names built_in_look_names() {

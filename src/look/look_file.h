@@ -12,6 +12,9 @@ Look parse_look(std::string_view text, const std::string& name, const Path& fold
 
 Look read_look_file(const Path& path);
 
+/// A look file that will stand in `folder`, with the keys that were given.
+std::string look_as_text(const Look& look, const Path& folder);
+
 Names built_in_look_names();
 Look built_in_look(std::string_view name);
 

@@ -6,15 +6,6 @@
 namespace tonemill {
 namespace {
 
-/// Where alpha is zero the colour is light with no coverage, and passes through both ways unchanged.
-void set_premultiplied(Picture& picture, bool premultiplied) {
-  if (!picture.alpha || picture.premultiplied == premultiplied) return;
-  const Value coverage = select(*picture.alpha > 1e-6, *picture.alpha, 1);
-  picture.colour =
-      premultiplied ? picture.colour * coverage : clamp(picture.colour / coverage, -max_light, max_light);
-  picture.premultiplied = premultiplied;
-}
-
 Picture read_input(Plan& plan, const PlanInput& input, const Signal& wanted, const PlanOutput& output) {
   const int layer = plan.add_source(input.extent, input.alpha == Alpha::none ? 3 : 4);
   Picture picture{.colour = convert(finite(read_colour(layer)), input.signal.value_or(wanted), wanted),
@@ -45,13 +36,21 @@ void check_signal(const Takes& takes, const Signal& signal) {
 void add_step(const Step& step, Context context) {
   const Stage& stage = *step.stage;
   Picture& picture = context.picture;
+  if (!step.input.empty()) picture = context.draft.result_of(step.input);
   check_signal(stage.takes, picture.signal);
-  set_premultiplied(picture, stage.takes.premultiplied);
+  picture.set_premultiplied(stage.takes.premultiplied);
+  if (stage.fidelity == Fidelity::approximate) context.is_approximate();
   if (stage.gives) picture.signal.referred = *stage.gives;
   picture.colour = stage.build(context, Value(picture.colour));
 }
 
 }  // namespace
+
+Sources PlannedLook::sources_with(const Source& picture) const {
+  Sources sources = second_inputs;
+  sources.insert(sources.begin(), picture);
+  return sources;
+}
 
 Signal input_signal(const Look& look) {
   Signal signal{.transfer = transfer_named(look.input.text("encoding")),
@@ -80,18 +79,18 @@ PlannedLook plan_look(const Look& look, const PlanInput& input, const PlanOutput
     const Origin origin{step.origin.place + (step.origin.place.empty() ? "" : ": ") + step.id,
                         step.origin.kind};
     origin.blame([&] {
-      add_step(step, {step.args, picture, planned.plan, assets, step.id, input.pointwise_for});
+      add_step(step, {step.args, picture, planned, assets, step.id, input.pointwise_for});
     });
     planned.steps.push_back({step.id, picture});
   }
   if (picture.sample_images > 1) wrong_call("the look has no 'resolve' stage to average the samples with");
 
   if (output.form == PlanOutput::Form::codes) {
-    set_premultiplied(picture, false);
+    picture.set_premultiplied(false);
     planned.depth_bits = make_codes(picture, look.output, output.depth_bits, assets);
     if (planned.depth_bits == 8) planned.plan.precision = Precision::eight_bits;
   } else {
-    set_premultiplied(picture, true);
+    picture.set_premultiplied(true);
   }
   planned.output = picture.signal;
   std::vector<Value> channels{rgb(picture.colour[0], picture.colour[1], picture.colour[2])};

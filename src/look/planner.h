@@ -32,17 +32,15 @@ struct PlanOutput {
   bool keep_alpha = false;
 };
 
-struct PlannedStep {
-  std::string id;
-  Picture result;
-};
-
-struct PlannedLook {
-  Plan plan;
-  Signal input;  ///< What the first stage gets.
-  std::vector<PlannedStep> steps;
+struct PlannedLook : Draft {
   Signal output;
   int depth_bits = 0;  ///< Of codes.
+
+  [[nodiscard]] bool has_spread_light() const {
+    return !steps.empty() && steps.back().result.light_has_spread;
+  }
+  /// All the plan's sources.
+  [[nodiscard]] Sources sources_with(const Source& picture) const;
 };
 
 /// The signal that a look's first stage gets.

@@ -1,8 +1,64 @@
 #include "stages/context.h"
+#include "colour/encoding.h"
+#include "graph/functions.h"
 
 #include "core/fail.h"
 
 namespace tonemill {
+
+void Picture::set_premultiplied(bool wanted) {
+  if (!alpha || premultiplied == wanted) return;
+  const Value coverage = select(*alpha > 1e-6, *alpha, 1);
+  colour = wanted ? colour * coverage : clamp(colour / coverage, -max_light, max_light);
+  premultiplied = wanted;
+}
+
+const Picture& Draft::result_of(const std::string& id) const {
+  Names ids;
+  for (const PlannedStep& step : steps) {
+    if (step.id == id) return step.result;
+    ids.push_back(step.id);
+  }
+  fail("no stage '{}' runs before this one; {}", excerpt(id), suggest(id, ids));
+}
+
+Parameters second_input_parameters() {
+  return {file("file", "An image of the same size."),
+          text("layer", "An EXR layer: of that file, or without one, of the file being rendered."),
+          text("from", "Instead of those, the id of an earlier stage.")};
+}
+
+std::optional<Value> Context::second_input() const {
+  const auto check_extent = [&](Extent extent) {
+    if (extent == picture.extent) return;
+    fail("its second picture is {} x {}, not {} x {}", extent.width, extent.height, picture.extent.width,
+         picture.extent.height);
+  };
+  const bool is_file = args.has("file") || args.has("layer");
+  if (args.has("from")) {
+    if (is_file) fail("give either from, or file and layer");
+    Picture earlier = draft.result_of(args.text("from"));
+    check_extent(earlier.extent);
+    earlier.set_premultiplied(picture.premultiplied);
+    return convert(earlier.colour, earlier.signal, picture.signal) * (picture.gain / earlier.gain);
+  }
+  if (!is_file) return std::nullopt;
+  needs("a second picture");
+  const Assets::Light light = assets.light(
+      args.text_or("file", ""), args.has("layer") ? std::optional(args.text("layer")) : std::nullopt);
+  if (light.pixels) check_extent(light.pixels->extent);
+  draft.second_inputs.push_back(light.pixels);
+  picture.light_has_spread = true;
+  return convert(finite(read_colour(plan.add_source(picture.extent, 3))), light.signal, picture.signal) *
+         picture.gain;
+}
+
+Value Context::expose(const Value& c, const Value& scale) const {
+  picture.gain = picture.gain * scale;
+  return c * scale;
+}
+
+void Context::is_approximate() const { draft.approximations.push_back(id); }
 
 void Context::needs(std::string_view what) const {
   if (pointwise_for.empty()) return;

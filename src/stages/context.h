@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "core/row_source.h"
 #include "core/signal.h"
 #include "graph/matrix.h"
 #include "graph/plan.h"
@@ -19,6 +20,12 @@ struct Picture {
   bool premultiplied = false;
   /// Rows of samples for each row of pixels, when each sample came as an image of its own.
   int sample_images = 1;
+  /// What the exposure stages so far have multiplied the scene by. A second input gets the same.
+  Value gain = 1;
+  bool light_has_spread = false;  ///< Beyond what alpha covers.
+
+  /// Where alpha is zero the colour is light with no coverage, and passes through both ways unchanged.
+  void set_premultiplied(bool wanted);
 };
 
 /// The files that a look names. Stages read no file themselves.
@@ -28,16 +35,49 @@ class Assets {
 
   /// An image's samples as stored, with no colour management.
   virtual Image image(const std::string& path) = 0;
+
+  struct Light {
+    Source pixels;
+    Signal signal;
+  };
+  /// A second picture. With no path, another layer of the file being rendered. A job that only plans may
+  /// give no pixels.
+  virtual Light light(const std::string& path, const std::optional<std::string>& layer) = 0;
+
+  /// A FromSoftware grading strip, 16 x 256: from a package by its id and map, or a file of its own.
+  virtual Image grading_strip(const std::string& path, int id, const std::string& map) = 0;
 };
+
+struct PlannedStep {
+  std::string id;
+  Picture result;
+};
+
+/// A plan under construction, with what it leans on.
+struct Draft {
+  Plan plan;
+  Signal input;  ///< What the first stage gets.
+  std::vector<PlannedStep> steps;
+  Sources second_inputs;  ///< The plan's sources after the first.
+  Names approximations;   ///< The ids of the stages whose result is a stand-in.
+
+  /// What the enabled stage of that id gave.
+  [[nodiscard]] const Picture& result_of(const std::string& id) const;
+};
+
+/// The keys by which a stage names a second picture.
+Parameters second_input_parameters();
 
 /// What a stage sees while it adds itself to a plan.
 struct Context {
   const Arguments& args;  ///< Read from here, a parameter is structural: changing it makes a new plan.
   Picture& picture;
-  Plan& plan;
+  Draft& draft;
   Assets& assets;
   std::string id;
   std::string pointwise_for;  ///< The job, if it has colours but no picture.
+
+  Plan& plan = draft.plan;
 
   /// A stage calls this before it uses more than a pixel's colour, with what it uses.
   void needs(std::string_view what) const;
@@ -48,6 +88,15 @@ struct Context {
   [[nodiscard]] Value colour(const std::string& name) const;
   /// From the first three of each row's `row_length` numbers.
   [[nodiscard]] Matrix matrix(const std::string& name, int row_length = 3) const;
+
+  /// The picture that `second_input_parameters` name, if any, in this one's signal and exposure.
+  [[nodiscard]] std::optional<Value> second_input() const;
+
+  /// Scales the picture as an exposure.
+  [[nodiscard]] Value expose(const Value& c, const Value& scale) const;
+
+  /// For a stage that is exact at some settings only.
+  void is_approximate() const;
 
   [[nodiscard]] Signal& signal() const { return picture.signal; }
 };

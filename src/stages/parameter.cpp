@@ -64,6 +64,7 @@ Setting Parameter::checked(const Setting& setting) const {
     if (text == nullptr) break;
     if (std::ranges::count(choices, lower_case(*text)) > 0) return lower_case(*text);
     fail("{} cannot be '{}'; {}", name, excerpt(*text), suggest(*text, choices));
+  case Kind::text:
   case Kind::file:
     if (text != nullptr && !text->empty()) return setting;
     break;
@@ -74,7 +75,7 @@ Setting Parameter::checked(const Setting& setting) const {
 Setting Parameter::parsed(std::string_view text) const {
   const std::string word = lower_case(text);
   if (word == "unset") return checked({});
-  if (kind == Kind::choice || kind == Kind::file) return checked(std::string(text));
+  if (kind >= Kind::choice) return checked(std::string(text));
   if (kind == Kind::flag) {
     if (word == "true" || word == "on" || word == "yes" || word == "1") return true;
     if (word == "false" || word == "off" || word == "no" || word == "0") return false;
@@ -97,6 +98,7 @@ std::string Parameter::describe_values() const {
   case Kind::numbers: return fmt::format("{} numbers {}", std::get<Numbers>(initial).size(), range);
   case Kind::flag: return "true or false";
   case Kind::choice: return "one of " + join(choices);
+  case Kind::text: return "text";
   case Kind::file: break;
   }
   return "a file's name";
@@ -127,6 +129,7 @@ Parameter choice(const char* name, const char* initial, const Names& choices, co
           .choices = choices};
 }
 
+Parameter text(const char* name, const char* help) { return {name, Kind::text, {}, help}; }
 Parameter file(const char* name, const char* help) { return {name, Kind::file, {}, help}; }
 
 std::string to_text(const Setting& setting) {

@@ -23,7 +23,7 @@ struct Range {
 
 /// One declaration drives validation, help and the reference page.
 struct Parameter {
-  enum class Kind { number, integer, numbers, flag, choice, file };
+  enum class Kind { number, integer, numbers, flag, choice, text, file };
 
   std::string name;
   Kind kind = Kind::number;
@@ -54,6 +54,7 @@ Parameter numbers(const char* name, const Numbers& initial, Range legal, Range s
 Parameter flag(const char* name, bool initial, const char* help);
 /// `initial` may be null, for none.
 Parameter choice(const char* name, const char* initial, const Names& choices, const char* help);
+Parameter text(const char* name, const char* help);
 Parameter file(const char* name, const char* help);
 
 /// As a look file spells it.
@@ -83,6 +84,10 @@ class Arguments {
   }
   [[nodiscard]] const std::string& text(std::string_view name) const {
     return std::get<std::string>(needed(name));
+  }
+
+  [[nodiscard]] std::string text_or(std::string_view name, const std::string& other) const {
+    return has(name) ? text(name) : other;
   }
 
  private:

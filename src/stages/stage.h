@@ -27,6 +27,7 @@ struct Takes {
 };
 
 inline constexpr Takes any_signal{.encoded_too = true};
+inline constexpr Takes whole_picture{.premultiplied = true};
 
 struct Stage {
   std::string type;
@@ -38,6 +39,11 @@ struct Stage {
   std::optional<Referred> gives = {};  ///< Set by a tone mapper.
   Value (*build)(Context& s, const Value& c) = nullptr;
 };
+
+inline Parameters operator+(Parameters first, const Parameters& rest) {
+  first.insert(first.end(), rest.begin(), rest.end());
+  return first;
+}
 
 /// Input for a curve that is defined on positive light: bounded, so that its fourth power fits a float.
 inline Value positive_light(const Value& c) { return clamp(c, 0, 1e9); }

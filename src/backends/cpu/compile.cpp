@@ -120,6 +120,7 @@ class Compiler {
   int emit(int step) {
     if (!varies(step)) return fill(value(step));
     if (op(step) == Op::read) return input_register(value(step).node());
+    if (op(step) == Op::channel) return register_of(arg(step, 0)) + value(step)->channel;
     if (is_curve(step)) return emit_curve(step);
     if (is_limit(step)) return emit_clamp(step);
     if (is_linear(step)) return emit_sum(expand(step), {});
@@ -202,9 +203,9 @@ class Compiler {
   }
 
   int append(Instruction instruction) {
-    instruction.out = program_.register_count++;
+    for (int c = 0; c < instruction.node->width; ++c) instruction.out.push_back(program_.register_count++);
     program_.instructions.push_back(instruction);
-    return instruction.out;
+    return instruction.out[0];
   }
 
   const Graph graph_;
@@ -242,7 +243,7 @@ void reuse_registers(Program& program) {
   }
   for (Instruction& instruction : program.instructions) {
     const bool in_place = instruction.kind != Kind::curve;  // A curve goes back to its input where it missed.
-    if (!in_place) assign(instruction.out);
+    if (!in_place) assign(instruction.out[0]);
     for (int& in : instruction.in) {
       if (last_use[in] == &instruction) {
         spare.push_back(renamed[in]);
@@ -250,7 +251,7 @@ void reuse_registers(Program& program) {
       }
       in = renamed[in];
     }
-    if (in_place) assign(instruction.out);
+    if (in_place) std::ranges::for_each(instruction.out, assign);
   }
   for (int& output : program.outputs) output = renamed[output];
 }

@@ -31,7 +31,16 @@ struct Pass {
   cpu::Program program;
   /// Kept whole, rather than made band by band for its one reader.
   bool is_stored = false;
+  /// The computed layer that the expression merely reads, so that a filter can take it where it lies.
+  std::optional<int> plain_input = {};
 };
+
+std::optional<int> plain_input_of(const cpu::Program& program, const Plan& plan) {
+  if (!program.instructions.empty() || program.inputs.size() != 1) return std::nullopt;
+  const cpu::Program::Input& input = program.inputs[0];
+  const bool in_order = std::equal(program.outputs.begin(), program.outputs.end(), input.registers.begin());
+  return in_order && !plan.layers[input.layer].source ? std::optional(input.layer) : std::nullopt;
+}
 
 std::vector<Pass> compile_passes(const Plan& plan) {
   std::vector<Pass> passes;
@@ -41,6 +50,7 @@ std::vector<Pass> compile_passes(const Plan& plan) {
     cpu::Optimisations optimisations = optimisations_for(plan);
     optimisations.fit_curves = optimisations.fit_curves && !layer.filter;
     passes.push_back({cpu::compile(layer.expression, optimisations)});
+    passes.back().plain_input = plain_input_of(passes.back().program, plan);
     for (const cpu::Program::Input& input : passes.back().program.inputs) {
       const Layer& read = plan.layers[input.layer];
       // An enlargement is cheaper to repeat where bands overlap than to write to memory and read back.
@@ -109,16 +119,15 @@ class CpuFrame : public Frame {
     const Layer& layer = plan_.layers[index];
     if (!layer.filter) return evaluate(index, y, into);
     const Taps& down = layer.filter->down;
-    int first = down.input_size();
-    int end = 0;
-    for (int row = y; row < y + into.extent.height; ++row) {
-      first = std::min(first, down.first(row));
-      end = std::max(end, down.first(row) + static_cast<int>(down.weights(row).size()));
-    }
+    const auto [first, end] = down.inputs_of(y, into.extent.height);
     const int width = layer.expression_extent().width;
     const int step = band_rows();
-    const Image band = Image::planar({width, std::min(step, end - first)}, layer.channel_count);
     const Image sums = Image::planar({width, into.extent.height}, layer.channel_count);
+    if (const std::optional<int> input = passes_[index].plain_input) {
+      cpu::accumulate_down(down, rows(*input, first, end - first), first, sums, y);
+      return cpu::filter_across(layer.filter->across, sums, into);
+    }
+    const Image band = Image::planar({width, std::min(step, end - first)}, layer.channel_count);
     for (int top = first; top < end; top += step) {
       const Image part = band.rows(0, std::min(step, end - top));
       evaluate(index, top, part);

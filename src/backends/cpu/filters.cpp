@@ -33,7 +33,7 @@ HWY_INLINE Block zero_block() {
 }
 
 /// Transposes four floats from each of four places.
-HWY_INLINE void transpose(const std::array<const float*, 4>& from, const std::array<float*, 4>& to) {
+HWY_INLINE void transpose(const std::array<float*, 4>& from, const std::array<float*, 4>& to) {
 #if HWY_TARGET == HWY_SCALAR
   for (int i = 0; i < 16; ++i) to[i / 4][i % 4] = from[i % 4][i / 4];
 #else
@@ -50,23 +50,35 @@ HWY_INLINE void transpose(const std::array<const float*, 4>& from, const std::ar
 #endif
 }
 
-/// Calls `move(rows, columns)` for each 4 x 4 tile of a block of rows. Past the last row, the last repeats.
-template <class Move>
-HWY_INLINE void for_each_tile(const Image& image, int channel, int top, float* columns, const Move& move) {
+using BlockRows = std::array<float*, block>;
+
+/// Past the image's last row, the last repeats.
+BlockRows rows_from(const Image& image, int channel, int top) {
+  BlockRows rows{};
+  for (int i = 0; i < block; ++i)
+    rows[i] = image.channels[channel].at<float>(0, std::min(top + i, image.extent.height - 1));
+  return rows;
+}
+
+/// Moves the columns from `begin` to `end`, both multiples of four, between rows and a column-major buffer.
+template <bool ToColumns>
+HWY_INLINE void move_columns(const BlockRows& rows, std::ptrdiff_t begin, std::ptrdiff_t end,
+                             float* columns) {
   for (int y = 0; y < block; y += 4) {
-    std::array<float*, 4> rows{};
-    for (int i = 0; i < 4; ++i) {
-      rows[i] = image.channels[channel].at<float>(0, std::min(top + y + i, image.extent.height - 1));
-    }
-    for (std::ptrdiff_t x = 0; x < image.extent.width; x += 4) {
-      float* column = columns + x * block + y;
-      move(std::array{rows[0] + x, rows[1] + x, rows[2] + x, rows[3] + x},
-           std::array{column, column + block, column + block + block, column + block + block + block});
+    const std::array<float*, 4> four{rows[y], rows[y + 1], rows[y + 2], rows[y + 3]};
+    float* column = columns + y;
+    for (std::ptrdiff_t x = begin; x < end; x += 4, column += std::ptrdiff_t{4} * block) {
+      const std::array across{four[0] + x, four[1] + x, four[2] + x, four[3] + x};
+      const std::array down{column, column + block, column + block + block, column + block + block + block};
+      ToColumns ? transpose(across, down) : transpose(down, across);
     }
   }
 }
 
-float* scratch_columns(const Image& image) { return image.channels[0].at<float>(0, 0); }
+/// Outputs at a time: few enough for their columns to stay in the first-level cache.
+constexpr int run_outputs = 128;
+
+int rounded_up_to_four(int x) { return (x + 3) / 4 * 4; }
 
 }  // namespace
 
@@ -95,24 +107,24 @@ void accumulate_rows(const Taps& taps, const Image& rows, int first_input, const
 
 // Each output has weights of its own, so a block of rows is transposed and the vectors run down it.
 void filter_rows(const Taps& taps, const Image& from, const Image& to) {
-  const Image in = Image::planar({block, from.extent.width + 3}, 1);
-  const Image out = Image::planar({block, to.extent.width + 3}, 1);
-  float* in_columns = scratch_columns(in);
-  float* out_columns = scratch_columns(out);
-  using Four = std::array<float*, 4>;
-  const auto move = [](const Four& a, const Four& b) HWY_ATTR { transpose({a[0], a[1], a[2], a[3]}, b); };
-  for (int c = 0; c < to.channel_count; ++c) {
-    for (int top = 0; top < to.extent.height; top += block) {
-      for_each_tile(from, c, top, in_columns, move);
-      for (int x = 0; x < to.extent.width; ++x) {
+  const Image in = Image::planar({block, rounded_up_to_four(from.extent.width)}, 1);
+  auto* in_columns = in.channels[0].at<float>(0, 0);
+  alignas(64) std::array<float, std::size_t{run_outputs} * block> out_columns{};
+  for (int part = 0; part < to.channel_count * ((to.extent.height + block - 1) / block); ++part) {
+    const BlockRows in_rows = rows_from(from, part % to.channel_count, part / to.channel_count * block);
+    const BlockRows out_rows = rows_from(to, part % to.channel_count, part / to.channel_count * block);
+    for (int start = 0; start < to.extent.width; start += run_outputs) {
+      const int count = std::min(run_outputs, to.extent.width - start);
+      const auto [first, end] = taps.inputs_of(start, count);
+      move_columns<true>(in_rows, first / 4 * std::ptrdiff_t{4}, rounded_up_to_four(end), in_columns);
+      for (int x = 0; x < count; ++x) {
         Block total = zero_block();
-        const float* column = in_columns + std::ptrdiff_t{taps.first(x)} * block;
-        for (const float weight : taps.weights(x))
+        const float* column = in_columns + std::ptrdiff_t{taps.first(start + x) - first / 4 * 4} * block;
+        for (const float weight : taps.weights(start + x))
           add_weighted(total, weight, std::exchange(column, column + block));
-        store_block(total, out_columns + std::ptrdiff_t{x} * block);
+        store_block(total, &out_columns[std::size_t{block} * x]);
       }
-      for_each_tile(to, c, top, out_columns,
-                    [&](const Four& rows, const Four& columns) HWY_ATTR { move(columns, rows); });
+      move_columns<false>(out_rows, start, rounded_up_to_four(start + count), out_columns.data());
     }
   }
 }

@@ -7,6 +7,7 @@
 #define HWY_TARGET_INCLUDE "backends/cpu/interpreter.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 
+#include "backends/cpu/tables-inl.h"
 #include "backends/cpu/vector_math-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -40,7 +41,7 @@ void sum(const Instruction& instruction, const float* constants, const Strip& st
   const Vector offset = all(constants[sum_offset]);
   const Vector low = all(constants[sum_low]);
   const Vector high = all(constants[sum_high]);
-  float* out = strip[instruction.out];
+  float* out = strip[instruction.out[0]];
   for_each_vector(strip.count, [=](std::ptrdiff_t i) HWY_ATTR {
     Vector total = offset;
     for (int t = 0; t < Terms; ++t) {
@@ -70,8 +71,7 @@ void run_sum(const Instruction& instruction, const float* constants, const Strip
 }
 
 /// Gathers the vectors in which the table missed, runs the exact instructions on them, and fills the gaps.
-void mend_curve(const Binding& exact, float* spare_registers, const float* in, float* out, int count) {
-  Strip packed{spare_registers, 0, 0, 0};
+void mend_curve(const Binding& exact, Strip packed, const float* in, float* out, int count) {
   std::array<int, strip_pixels / lanes> starts{};
   for (int i = 0; i < count; i += lanes) {
     if (hn::AllFalse(floats, hn::IsNaN(load(out + i)))) continue;
@@ -91,7 +91,7 @@ void run_curve(const Instruction& instruction, const Binding& binding, const Str
   const float* pieces = table.pieces.data();
   const int shift = table.shift;
   const float* in = strip[instruction.in[0]];
-  float* out = strip[instruction.out];
+  float* out = strip[instruction.out[0]];
   Vector total = all(0);  // NaN if any piece missed.
   const int count = strip.count;
   for (std::ptrdiff_t i = 0; i < count; i += lanes) {
@@ -107,8 +107,8 @@ void run_curve(const Instruction& instruction, const Binding& binding, const Str
     store(result, out + i);
   }
   if (HWY_UNLIKELY(!hn::AllFalse(floats, hn::IsNaN(total)))) {
-    mend_curve(binding.exact_curves[instruction.curve], strip[binding.program->register_count], in, out,
-               count);
+    mend_curve(binding.exact_curves[instruction.curve], {strip[binding.program->register_count], 0, 0, 0}, in,
+               out, count);
   }
 }
 
@@ -129,14 +129,14 @@ void run_tile(const Table& table, const Strip& strip, float* out) {
 template <std::size_t... Arg, class Function>
 HWY_INLINE void map(const Instruction& instruction, const Strip& strip, const Function& function) {
   const std::array<const float*, sizeof...(Arg)> in{strip[instruction.in[Arg]]...};
-  float* out = strip[instruction.out];
+  float* out = strip[instruction.out[0]];
   for_each_vector(strip.count,
                   [=](std::ptrdiff_t i) HWY_ATTR { store(function(load(in[Arg] + i)...), out + i); });
 }
 
 void run_node(const Instruction& instruction, const Strip& strip) {
   const Node& node = instruction.node.node();
-  float* out = strip[instruction.out];
+  float* out = strip[instruction.out[0]];
   const auto unary = [&](const auto& function) HWY_ATTR { map<0>(instruction, strip, function); };
   const auto binary = [&](const auto& function) HWY_ATTR { map<0, 1>(instruction, strip, function); };
   switch (node.op) {
@@ -163,6 +163,9 @@ void run_node(const Instruction& instruction, const Strip& strip) {
       store(hn::Add(hn::Iota(floats, 0), all(static_cast<float>(strip.x + i))), out + i);
     });
   case Op::y: return fill(static_cast<float>(strip.y), out, strip.count);
+  case Op::line: return read_line(*node.table, strip[instruction.in[0]], out, strip.count);
+  case Op::trilinear:
+  case Op::tetrahedral: return read_cube(instruction, strip);
   case Op::tile: return run_tile(*node.table, strip, out);
   default: throw std::logic_error("the compiler left an instruction that the interpreter lacks");
   }
@@ -179,7 +182,7 @@ void interpret_strip(const Binding& binding, const Strip& strip) {
     }
     const float* constants = binding.constants.data() + instruction.constants;
     switch (instruction.kind) {
-    case Instruction::Kind::fill: fill(*constants, strip[instruction.out], strip.count); break;
+    case Instruction::Kind::fill: fill(*constants, strip[instruction.out[0]], strip.count); break;
     case Instruction::Kind::sum: run_sum(instruction, constants, strip); break;
     case Instruction::Kind::curve: run_curve(instruction, binding, strip); break;
     case Instruction::Kind::node: run_node(instruction, strip); break;

@@ -27,9 +27,9 @@ struct Instruction {
   };
 
   Kind kind = Kind::node;
-  int out = 0;
-  std::vector<int> in = {};  ///< Registers. A product's other factor comes last.
-  int constants = 0;         ///< Where its own start in the binding's.
+  std::vector<int> out = {};  ///< One register, or three for a cube read.
+  std::vector<int> in = {};   ///< Registers. A product's other factor comes last.
+  int constants = 0;          ///< Where its own start in the binding's.
   bool has_product = false;
   bool is_clamped = false;
   int curve = 0;

@@ -24,7 +24,7 @@ Value average_samples(Context& s, const Value& c) {
          grid.height);
   }
   s.picture.extent = {width / grid.width, height / grid.height};
-  const Resample box{Taps::box(width, s.picture.extent.width), Taps::box(height, s.picture.extent.height)};
+  const Resample box = Resample::box({width, height}, s.picture.extent);
   if (s.picture.alpha) s.picture.alpha = s.plan.resample(*s.picture.alpha, box);
   return s.plan.resample(c, box);
 }
@@ -54,7 +54,7 @@ Stage resolve() {
            integer("samples", 1, {1, 16}, "Samples along a pixel's side in a supersampled image: 2 for 4x."),
            integer("samples_down", unset, {1, 16}, "Samples down a pixel, if not as many as across."),
            flag("half", false, "Round the samples and their mean to half floats, as the render targets do.")},
-      .takes = {.premultiplied = true},
+      .takes = whole_picture,
       .build = resolve_samples};
 }
 

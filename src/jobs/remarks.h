@@ -1,0 +1,14 @@
+#pragma once
+
+#include "backends/renderer.h"
+#include "jobs/survey.h"
+#include "look/planner.h"
+
+namespace tonemill {
+
+/// What a user should hear once a frame is rendered, a line each: the meters' choices, stand-ins, cleaned
+/// samples, and an exposure that is far off.
+Names remarks_on_render(const PlannedLook& planned, const FrameState& state, const Survey& survey,
+                        const Signal& file);
+
+}  // namespace tonemill

@@ -1,0 +1,47 @@
+#include <algorithm>
+
+#include "colour/primaries.h"
+#include "stages/stage.h"
+
+namespace tonemill::stages {
+
+namespace {
+
+Value meter_and_expose(Context& s, const Value& c) {
+  s.needs("the whole picture");
+  constexpr int max_cells = 96;  // Along a side. A firefly spoils one cell, which is then trimmed.
+  const Extent extent = s.picture.extent;
+  const Extent grid{std::min(extent.width, max_cells), std::min(extent.height, max_cells)};
+  const Value Y = clamp(luminance(c, s.signal().primaries), 0, max_light);
+  const Value is_lit = saturate(Y / 1e-9);
+  const Value cell = s.plan.resample(rgb(Y, is_lit, 0), Resample::box(extent, grid));
+
+  const double rate = s.args.number("speed");
+  const Value stops_over =
+      s.plan.add_meter({s.id, s.args.number("trim"), rate, rate},
+                       log2(cell[0] / max(cell[1], 1e-20) / s.number("grey")), cell[1], grid);
+  return s.expose(c, exp2(clamp(-stops_over, -s.number("max_stops"), s.number("max_stops"))));
+}
+
+}  // namespace
+
+Stage auto_exposure() {
+  return {
+      .type = "auto_exposure",
+      .summary =
+          "Exposes the picture's typical luminance to mid grey. Empty black does not count, and an all-black "
+          "frame is left alone.",
+      .source = "A trimmed mean of log luminance",
+      .parameters = {number("grey", mid_grey, {0.001, 10}, {0.05, 0.5}, "",
+                            "What the typical luminance becomes."),
+                     number("trim", 0.1, {0, 0.49}, {0, 0.49}, "",
+                            "The share of the picture left out at the dark end, and again at the bright."),
+                     number("max_stops", 24, {0, 32}, {0, 24}, "stops",
+                            "The most that it moves the exposure, either way."),
+                     number("speed", 1, {0, 100}, {0, 5}, "1/s",
+                            "Over time, the gap to the target shrinks tenfold in 1 / speed seconds.")},
+      .takes = whole_picture,
+      .build = meter_and_expose};
+}
+
+}  // namespace tonemill::stages

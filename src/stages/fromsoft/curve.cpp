@@ -1,0 +1,68 @@
+#include "core/fail.h"
+#include "graph/evaluate.h"
+#include "stages/fromsoft/fromsoft.h"
+#include "stages/stage.h"
+#include "stages/tone/hejl.h"
+
+namespace tonemill::stages {
+
+namespace {
+
+constexpr int curve_entries = 1024;
+constexpr double curve_knee = 0.2;
+
+Value curve_of_mode(const Arguments& args, const Value& x) {
+  switch (const int mode = args.integer("mode")) {
+  case 8: {
+    const Value z = pow(x * args.number("white_balance"), args.number("contrast"));
+    return z / (1 + z);
+  }
+  case 7: return mix(1 - exp(-1.442695 * x), pow(1 - exp(-4.456669 * x), 3), args.number("filmic_contrast"));
+  case 3: return x * (1 + 0.01 * x) / (1 + x);
+  case 0: return hejl_burgess_dawson(max(x - 0.004, 0));
+  default:
+    fail(
+        "mode {} has no known formula; the modes are 8 (ReinhardEx), 7 (Sensitometric), 3 (Reinhard) and 0 "
+        "(Filmic)",
+        mode);
+  }
+}
+
+Value tabled_tone_map(Context& s, const Value& c) {
+  s.signal().gamma = s.args.number("gamma");  // For fromsoft.grade's input power, unless the table takes it.
+  const bool table_encodes = s.args.flag("gamma_in_table");
+  if (table_encodes) s.signal().transfer = Transfer::gamma;
+  const SharedTable table = tabulate(curve_entries, [&](const Value& i) {
+    const Value u = (i + 0.5) / curve_entries;
+    const Value mapped = curve_of_mode(s.args, curve_knee * u / (1 - u));
+    return narrow(pow(mapped, table_encodes ? 1 / s.signal().gamma : 1), {.rounding = Rounding::toward_zero});
+  });
+  const Value x = positive_light(c);
+  return read_line(table, curve_entries * (x / (x + curve_knee)) - 0.5);
+}
+
+}  // namespace
+
+Stage fromsoft_curve() {
+  return {
+      .type = "fromsoft.curve",
+      .summary =
+          "The games' tone curve: 1024 half floats, read on each channel at x / (x + 0.2). Black comes out "
+          "as the first entry, not 0.",
+      .source = fromsoft_observed,
+      .parameters = {number("contrast", 1.45, {0.01, 10}, {0.5, 3}, "", "ReinhardContrast, for mode 8."),
+                     number("white_balance", 1.7, {0, 100}, {0.2, 4}, "",
+                            "ReinhardWhiteBalance, for mode 8: a gain."),
+                     integer("mode", 8, {0, 8},
+                             "ToneMapMode: 8 ReinhardEx, which is observed, or 7 Sensitometric, 3 Reinhard "
+                             "or 0 Filmic, which are inferred."),
+                     number("filmic_contrast", 0.5, {-10, 10}, {0, 1}, "", "For mode 7."),
+                     number("gamma", 2.2, {1, 4}, {1.8, 2.6}, "",
+                            "The games' one gamma, which `fromsoft.grade` applies."),
+                     flag("gamma_in_table", false,
+                          "Apply the gamma in this table instead, as the games do with their flag clear.")},
+      .gives = Referred::sdr_display,
+      .build = tabled_tone_map};
+}
+
+}  // namespace tonemill::stages
