@@ -31,6 +31,10 @@ find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libisal libzstd lcms2)
 
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+find_path(OCIO_INCLUDE_DIR OpenColorIO/OpenColorIO.h REQUIRED)  # Debian 12's CMake package for it is misplaced.
+find_library(OCIO_LIBRARY OpenColorIO REQUIRED)
+
 add_subdirectory(src)
 
 add_executable(tonemill apps/cli/main.cpp)

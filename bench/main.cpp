@@ -1,6 +1,8 @@
 // The benchmark behind docs/performance.md. Run it with ./dev bench.
 // Usage: tonemill-bench FRAME.exr SCRATCH_FOLDER [SECTION]
 
+#include <tonemill/xbox.h>
+
 #include <iostream>
 #include <thread>
 
@@ -41,7 +43,7 @@ void file_to_file(const Setup& setup) {
 
   std::vector<Contender> contenders{[&] { return time_program(ffmpeg); }, tonemill({}, ours)};
   for (const auto& [name, options] : variants)
-    contenders.push_back(tonemill(options, setup.scratch / "variant.png"));
+    contenders.push_back(tonemill(options, setup.scratch / (name + ".png")));
   const std::vector<Run> runs = race(contenders);
 
   const auto row = [](std::string_view name, const Run& run, const std::string& rest) {
@@ -56,6 +58,23 @@ void file_to_file(const Setup& setup) {
   for (std::size_t i = 0; i < variants.size(); ++i) {
     row("tonemill, " + variants[i].first, runs[i + 2],
         fmt::format("{:.2f} times gt7's time", runs[i + 2].milliseconds / runs[1].milliseconds));
+  }
+}
+
+void xbox_bake() {
+  constexpr int bakes = 100;
+  fmt::print("Baking the Xbox table with a changed parameter, one thread\n");
+  std::vector<std::uint32_t> texels(XboxToneMapper::texel_count);
+  for (const char* look : {"xbox", "gt7"}) {
+    XboxToneMapper mapper(look);
+    const auto bake_many = [&] {
+      for (int i = 0; i < bakes; ++i) {
+        mapper.set("exposure.stops", 1.0 * i / bakes);
+        mapper.bake(std::span<std::uint32_t, XboxToneMapper::texel_count>(texels));
+      }
+    };
+    fmt::print("  {:<44}{:7.2f} ms\n", look,
+               race({[&] { return time_call(bake_many); }})[0].milliseconds / bakes);
   }
 }
 
@@ -120,6 +139,7 @@ int main(int argc, char** argv) {
     // Files first: a child's peak memory counts this process's at the moment it starts.
     if (wanted("files")) bench::file_to_file(setup);
     if (wanted("memory")) bench::in_memory(setup);
+    if (wanted("xbox")) bench::xbox_bake();
     return 0;
   } catch (const std::exception& error) {
     std::cerr << "tonemill-bench: " << error.what() << '\n';

@@ -32,9 +32,11 @@ add_folder(stages PUBLIC tonemill_colour)
 add_folder(look PUBLIC tonemill_stages PRIVATE tomlplusplus::tomlplusplus)
 add_folder(backends PUBLIC tonemill_graph PRIVATE tonemill_simd)
 add_folder(formats PUBLIC tonemill_core PRIVATE tonemill_simd OpenEXR::OpenEXR PNG::PNG ZLIB::ZLIB PkgConfig::codecs
-           pugixml::pugixml)
+           pugixml::pugixml ${OCIO_LIBRARY})
 add_folder(importers PUBLIC tonemill_look tonemill_formats)
 add_folder(jobs PUBLIC tonemill_importers tonemill_backends PRIVATE nlohmann_json::nlohmann_json)
+target_include_directories(tonemill_formats SYSTEM PRIVATE ${OCIO_INCLUDE_DIR})
+target_include_directories(tonemill_jobs SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
 target_include_directories(tonemill_core PUBLIC ${PROJECT_SOURCE_DIR}/include)
 
 add_executable(void-and-cluster ${PROJECT_SOURCE_DIR}/tools/void_and_cluster.cpp)

@@ -11,14 +11,12 @@ namespace {
 
 using Cli = InFolder;
 
-Image read(const Path& path) { return open_image(path).stored->read_all(); }
-
 TEST_F(Cli, RendersAndSaysWhatItChose) {
   write_flat_exr("é a.exr", {0.3, 0.3, 0.3});
   const Outcome outcome = shell("tonemill render 'é a.exr' -o out.png --no-dither");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_EQ(outcome.err, "tonemill: é a.exr: layer rgba, linear rec709 (untagged), look gt7\n");
-  EXPECT_THAT(pixel(read("out.png"), 3, 3), is_near({149 / 255.0, 149 / 255.0, 149 / 255.0}, 1e-9));
+  EXPECT_THAT(pixel(read_image("out.png"), 3, 3), is_near({149 / 255.0, 149 / 255.0, 149 / 255.0}, 1e-9));
 }
 
 TEST_F(Cli, TheThreadCountChangesNoByte) {
@@ -70,7 +68,8 @@ TEST_F(Cli, ResolvesOneImageForEachSample) {
   ASSERT_EQ(
       shell("tonemill render --samples dim.exr glint.exr dim.exr dim.exr --stage resolve -o b.exr").status,
       0);
-  EXPECT_LT(largest_difference(read("b.exr"), flat_image({5, 37}, {0.395165, 0.395165, 0.395165})), 1e-6);
+  EXPECT_LT(largest_difference(read_image("b.exr"), flat_image({5, 37}, {0.395165, 0.395165, 0.395165})),
+            1e-6);
   expect_refusal(shell("tonemill render --samples dim.exr glint.exr -o b.png"), 2, "no 'resolve' stage");
 }
 
@@ -79,11 +78,11 @@ TEST_F(Cli, PartialAlphaIsDividedOutBeforeTheCurve) {
   shell(
       "tonemill render a.exr --stage reinhard --no-dither -o b.png; tonemill render a.exr --stage reinhard "
       "-o b.exr");
-  EXPECT_NEAR(read("b.png").get(0, 0, 0) * 255, 188, 1e-9);
-  EXPECT_NEAR(read("b.png").get(0, 0, 3) * 255, 51, 1e-9);
-  EXPECT_NEAR(read("b.exr").get(0, 0, 0), 0.1, 1e-7);
+  EXPECT_NEAR(read_image("b.png").get(0, 0, 0) * 255, 188, 1e-9);
+  EXPECT_NEAR(read_image("b.png").get(0, 0, 3) * 255, 51, 1e-9);
+  EXPECT_NEAR(read_image("b.exr").get(0, 0, 0), 0.1, 1e-7);
   shell("tonemill render b.png --stage exposure -o c.exr");
-  EXPECT_NEAR(read("c.exr").get(0, 0, 0), 0.1, 1e-3);
+  EXPECT_NEAR(read_image("c.exr").get(0, 0, 0), 0.1, 1e-3);
 }
 
 TEST_F(Cli, AlphaNeverHidesLight) {
@@ -93,13 +92,13 @@ TEST_F(Cli, AlphaNeverHidesLight) {
       return c == 3 ? other_alpha : 0.005;
     });
     EXPECT_EQ(shell("tonemill render a.exr -o b.png").status, 0);
-    return read("b.png").channel_count;
+    return read_image("b.png").channel_count;
   };
   EXPECT_EQ(channels_for(1, 1, 1), 3) << "opaque";
   EXPECT_EQ(channels_for(0, 0, 1), 4) << "an empty background";
   EXPECT_EQ(channels_for(0, 0, 0), 3) << "no coverage at all";
   EXPECT_EQ(channels_for(5, 0, 0.5), 3) << "a flame";
-  EXPECT_EQ(read("b.png").get(0, 99, 0), 1);
+  EXPECT_EQ(read_image("b.png").get(0, 99, 0), 1);
 }
 
 TEST_F(Cli, BadInputGetsOneLineAndLeavesNothing) {
@@ -120,7 +119,7 @@ TEST_F(Cli, BadInputGetsOneLineAndLeavesNothing) {
       {"render a.exr -o old.png --look bad.toml", 1, "bad.toml: line 3: unknown key 'peak'"},
       {"render a.exr -o old.png --stage habel", 2, "did you mean 'hable'?"},
       {"render a.exr -o old.png --exposure 99", 2, "from -32 to 32"},
-      {"render a.exr -o old.png --depth 12", 2, "8, 10 or 16"},
+      {"render a.exr -o old.png --depth 12", 2, "8, 10, 16"},
       {"render a.exr", 2, "--output is required"},
       {"rendr", 2, "did you mean 'render'?"}};
   for (const auto& [arguments, status, cause] : cases)

@@ -9,7 +9,7 @@ using Corpus = InFolder;
 
 Image rendered(const std::string& file, Backend backend = Backend::cpu) {
   render({.inputs = {shared_path("corpus") / file}, .output = "out.png", .look = {.backend = backend}});
-  return open_image("out.png").stored->read_all();
+  return read_image("out.png");
 }
 
 void expect_means(const Record& row, const std::string& window, const RowSource& source) {

@@ -216,7 +216,7 @@ TEST_F(FromsoftGlow, IsExposedWithTheSceneAndSeenByNeitherMeterNorBloom) {
       "fromsoft.grade.enabled=false ";
   const auto light_with = [&](const std::string& options) {
     EXPECT_THAT(shell(render + options).err, HasSubstr("+4.20 stops"));
-    return open_image("b.exr").stored->read_all().get(3, 3, 1);
+    return read_image("b.exr").get(3, 3, 1);
   };
   const double scene = light_with("");
   for (const char* options :

@@ -73,11 +73,9 @@ TEST(Signals, AnEncodedPictureIsNotEncodedAgain) {
 }
 
 TEST(Csv, ReadsRowsAsPeopleSaveThem) {
-  for (const char* text : {"0.5,1,-2\n", "r,g,b,note\r\n0.5,1,-2,x",
-                           "\xEF\xBB\xBF"
-                           "0.5, 1 ,-2\r",
-                           "r;g;b\n0,5;1;-2\n;;\n", "Run 3 of 4\n\nr\tg\tb\n5e-1\t+1\t-2\n",
-                           "# made by hand\n0.5  1 -2\n", "\"0,5\",\"1\",\"-2\"\n"}) {
+  for (const char* text :
+       {"0.5,1,-2\n", "r,g,b,note\r\n0.5,1,-2,x", "\uFEFF0.5, 1 ,-2\r", "r;g;b\n0,5;1;-2\n;;\n",
+        "Run 3 of 4\n\nr\tg\tb\n5e-1\t+1\t-2\n", "# made by hand\n0.5  1 -2\n", "\"0,5\",\"1\",\"-2\"\n"}) {
     EXPECT_EQ(read_rgb_csv(text), (std::vector<float>{0.5, 1, -2})) << text;
   }
 }

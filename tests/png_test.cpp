@@ -54,7 +54,7 @@ TEST_F(Png, WhatWeWriteLibpngReads) {
       for (const int form : {0, 1, 2, 3}) {
         const Image image = random_codes(extent, 3 + form % 2, form < 2 ? Sample::u8 : Sample::u16);
         write_ours("a.png", image, {.transfer = Transfer::srgb});
-        EXPECT_EQ(largest_difference(open_image("a.png").stored->read_all(), image), 0);
+        EXPECT_EQ(largest_difference(read_image("a.png"), image), 0);
       }
     }
   });
@@ -73,8 +73,7 @@ TEST_F(Png, EveryEncodingIsTaggedAndComesBack) {
     EXPECT_EQ(chunk_of("b.png", "cICP", 4), cicp);
     EXPECT_EQ(chunk_of("b.png", "sRGB", 0), encoding == "srgb" ? "" : "absent");
     render({.inputs = {"b.png"}, .output = "c.exr", .look = {.stages = {"exposure"}}});
-    EXPECT_THAT(pixel(open_image("c.exr").stored->read_all(), 1, 1), is_near({0.8, 0.18, 0.02}, 3e-4))
-        << encoding;
+    EXPECT_THAT(pixel(read_image("c.exr"), 1, 1), is_near({0.8, 0.18, 0.02}, 3e-4)) << encoding;
   }
 }
 
@@ -86,8 +85,7 @@ TEST_F(Png, TenBitsAreScaledToSixteenAndMarked) {
           .depth_bits = 10,
           .dither = false});
   EXPECT_EQ(chunk_of("b.png", "sBIT", 3), "\x0a\x0a\x0a");
-  EXPECT_THAT(pixel(open_image("b.png").stored->read_all(), 0, 0),
-              is_near({1, 472.0 / 1023, 0}, 0.5 / 65535));
+  EXPECT_THAT(pixel(read_image("b.png"), 0, 0), is_near({1, 472.0 / 1023, 0}, 0.5 / 65535));
 }
 
 TEST_F(Png, ReadsPalettesAndGrey) {
@@ -95,9 +93,9 @@ TEST_F(Png, ReadsPalettesAndGrey) {
     const std::array<png_color, 2> palette{{{0, 0, 0}, {255, 51, 0}}};
     png_set_PLTE(png, info, palette.data(), 2);
   });
-  EXPECT_THAT(pixel(open_image("a.png").stored->read_all(), 0, 0), is_near({1, 0.2, 0}, 1e-9));
+  EXPECT_THAT(pixel(read_image("a.png"), 0, 0), is_near({1, 0.2, 0}, 1e-9));
   write_with_libpng(PNG_COLOR_TYPE_GRAY_ALPHA, 16, {0x33, 0x33, 0x80, 0}, [](png_structp, png_infop) {});
-  EXPECT_THAT(pixel(open_image("a.png").stored->read_all(), 0, 0), is_near({0.2, 0.2, 0.2}, 1e-9));
+  EXPECT_THAT(pixel(read_image("a.png"), 0, 0), is_near({0.2, 0.2, 0.2}, 1e-9));
   EXPECT_EQ(open_image("a.png").alpha, Alpha::straight);
 }
 
@@ -110,7 +108,7 @@ TEST_F(Png, CicpOutranksOtherChunksAndMayBeNarrowRange) {
     png_set_unknown_chunks(png, info, &cicp, 1);
   });
   EXPECT_EQ(open_image("a.png").signal.describe(), "pq p3-d65");
-  EXPECT_THAT(pixel(open_image("a.png").stored->read_all(), 0, 0), is_near({0, 1, 0}, 1e-6));
+  EXPECT_THAT(pixel(read_image("a.png"), 0, 0), is_near({0, 1, 0}, 1e-6));
 }
 
 TEST_F(Png, HonoursAnIccProfile) {

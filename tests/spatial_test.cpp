@@ -84,7 +84,7 @@ TEST_F(Spatial, RenderPrintsTheExposureOrSuggestsOne) {
   EXPECT_THAT(shell("tonemill render a.exr --exposure 5 -o b.png").err, Not(HasSubstr("try")));
   EXPECT_THAT(shell("tonemill render a.exr --look praxis --exposure auto -o b.exr").err,
               HasSubstr("+6.00 stops"));
-  EXPECT_NEAR(open_image("b.exr").stored->read_all().get(0, 0, 1), 0.17937, 2e-4);
+  EXPECT_NEAR(read_image("b.exr").get(0, 0, 1), 0.17937, 2e-4);
 }
 
 TEST_F(Spatial, BloomOverAnEmptyBackgroundStaysVisible) {
@@ -93,7 +93,7 @@ TEST_F(Spatial, BloomOverAnEmptyBackgroundStaysVisible) {
   EXPECT_THAT(shell("tonemill render a.exr --stage bloom --stage gt7 -o b.png").err,
               HasSubstr("flattened onto black"));
   EXPECT_EQ(open_image("b.png").alpha, Alpha::none);
-  EXPECT_GT(open_image("b.png").stored->read_all().get(9, 9, 0), 0.1);
+  EXPECT_GT(read_image("b.png").get(9, 9, 0), 0.1);
 }
 
 }  // namespace

@@ -102,6 +102,8 @@ Image render_codes(const Look& look, const Image& image, Backend backend) {
   return render_as(Sample::u8, look, image, backend, {PlanOutput::Form::codes, 8});
 }
 
+Image read_image(const Path& path) { return open_image(path).stored->read_all(); }
+
 Triple pixel(const Image& image, int x, int y) {
   return {image.get(x, y, 0), image.get(x, y, 1), image.get(x, y, 2)};
 }
@@ -145,7 +147,7 @@ std::string damaged(std::string bytes) {
   const auto place = [&] { return *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, bytes.size())); };
   if (*rc::gen::element(true, false, false, false)) return bytes.substr(0, place());
   for (int edits = *rc::gen::element(1, 2, 4); edits > 0; --edits) {
-    bytes[place()] = *rc::gen::elementOf(std::string("\0\1\x7F\x80\xFF\"'=[],;. \n#-9e<", 21));
+    bytes[place()] = *rc::gen::elementOf(std::string("\1\x7F\x80\xFF\"'=[],;. \n#-9e<") + '\0');
   }
   return bytes;
 }

@@ -48,6 +48,8 @@ Image render_values(const Look& look, const Image& image, Backend backend = Back
 /// 8-bit.
 Image render_codes(const Look& look, const Image& image, Backend backend = Backend::cpu);
 
+/// As stored.
+Image read_image(const Path& path);
 Triple pixel(const Image& image, int x, int y);
 /// NaN counts as an endless difference.
 double largest_difference(const Image& a, const Image& b);

@@ -53,6 +53,7 @@ TEST(Vectors, TheCommittedRowsMatch) {
 
 TEST(Vectors, EveryRowMatches) {
   SKIP_WITHOUT_SHARED();
+  expect_rows("tony_mc_mapface", read_records(shared_path("vectors/tony_mc_mapface.csv")));
   for (const auto& [name, rows] : rows_by_look())
     expect_rows(name, read_records(shared_path("vectors") / (name + ".csv")));
 }

@@ -7,6 +7,8 @@
 #include "core/parallel.h"
 #include "core/platform.h"
 #include "core/simd.h"
+#include "jobs/bake.h"
+#include "jobs/compare.h"
 #include "jobs/describe.h"
 #include "jobs/eval.h"
 #include "jobs/info.h"
@@ -50,7 +52,8 @@ void add_import_options(CLI::App& command, ImportOptions& options) {
       ->group(group);
 }
 
-void add_look_options(CLI::App& command, LookOptions& options) {
+/// `looks`, if given, takes any number of --look.
+void add_look_options(CLI::App& command, LookOptions& options, Names* looks = nullptr) {
   const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
     return command.add_option(name, value, help)->type_name(type)->group("Look")->allow_extra_args(false);
   };
@@ -58,10 +61,13 @@ void add_look_options(CLI::App& command, LookOptions& options) {
                             const std::string& help) {
     command.add_option_function(name, call, help)->type_name("NAME")->group("Look");
   };
-  add("--look", options.look, "NAME|FILE", "A built-in look, a look file, or anything that import reads");
+  const char* look_help = "A built-in look, a look file, an Xbox table, or anything that import reads";
+  looks != nullptr ? add("--look", *looks, "NAME|FILE", look_help)
+                   : add("--look", options.look, "NAME|FILE", look_help);
   add("--stage", options.stages, "'TYPE key=value'", "Append a stage; without --look the list starts empty");
   add("--set", options.settings, "ID.KEY=VALUE", "Change one parameter; a stage's id defaults to its type");
   add("--exposure", options.exposure, "STOPS|auto", "Before the first stage");
+  add("--peak-nits", options.peak_nits, "NITS", "Map to an HDR display with this peak");
   add_import_options(command, options.import);
   add_call(
       "--backend", [&options](const std::string& name) { options.backend = backend_named(name); },
@@ -81,7 +87,7 @@ void add_render(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("render", "Turn an HDR image into a picture");
   auto& job = state_for<RenderJob>(command, [](RenderJob& job) { say_all(render(job)); });
   command.add_option("input", job.inputs, "An OpenEXR, PNG or DDS file")->required()->type_name("FILE");
-  command.add_option("-o,--output", job.output, "A .png or .exr file")->required()->type_name("FILE");
+  command.add_option("-o,--output", job.output, "A .png, .exr or .dds file")->required()->type_name("FILE");
   add_input_options(command, job.input);
   command.add_flag("--samples", job.inputs_are_samples,
                    "The inputs are one sample each of the same pixels, for the resolve stage");
@@ -97,6 +103,10 @@ void add_render(CLI::App& app) {
   command.add_option_function<int>("--threads", limit_threads, "At most this many; by default, all")
       ->check(CLI::Range(1, 4096))
       ->type_name("N");
+  command.add_option("--sdr", job.sdr_output, "Beside an HDR10 output, write its SDR capture")
+      ->type_name("FILE");
+  command.add_option("--sdr-lut", job.sdr_table, "The Xbox table to make that capture with")
+      ->type_name("FILE");
   add_look_options(command, job.look);
 }
 
@@ -142,6 +152,48 @@ void add_import(CLI::App& app) {
       ->allow_extra_args(false)
       ->type_name("W,W,...")
       ->group("Draw parameters");
+}
+
+void add_bake(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("bake", "Write a look as a LUT, and measure its error");
+  auto& job = state_for<BakeJob>(command, [](BakeJob& job) {
+    for (const std::string& line : bake(job)) print(printable(line) + "\n");
+  });
+  command.add_option("--target", job.target, "The engine or format")
+      ->required()
+      ->type_name(join(bake_target_names(), "|"));
+  command.add_option("-o,--output", job.output, "The table")->required()->type_name("FILE");
+  command.add_option("--size", job.size, "Entries along a side")->type_name("N");
+  command.add_option("--shaper", job.shaper, "The table's input: " + join(lut_space_names()))
+      ->type_name("SPACE");
+  command
+      .add_option("--max-error", job.max_error,
+                  "Grow the table until its worst error is within this, or fail")
+      ->type_name("DELTA_E_ITP");
+  command
+      .add_option("--paper-white", job.paper_white_nits,
+                  "For xbox: what the game encodes HDR10 with; by default 200")
+      ->type_name("NITS");
+  command.add_flag("--skip-spatial", job.pointwise.skip_spatial,
+                   "Leave out the stages that need neighbours or a position");
+  command
+      .add_option("--metered", job.pointwise.metered_stops,
+                  "Freeze meters at this many stops over their middle grey; by default 0")
+      ->check(CLI::Range(-32.0, 32.0))
+      ->type_name("STOPS");
+  add_look_options(command, job.look);
+}
+
+void add_compare(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand(
+      "compare", "One image through several looks, two images, or with no image the looks' curves");
+  auto& job = state_for<CompareJob>(command, [](CompareJob& job) { print(compare(job)); });
+  command.add_option("images", job.images, "None, one or two")->type_name("FILE");
+  command.add_option("-o,--output", job.output, "The plot, contact sheet or difference map, as a .png")
+      ->type_name("FILE");
+  command.add_flag("--json", job.json, "Two images' figures, for scripts");
+  add_input_options(command, job.input);
+  add_look_options(command, job.changes, &job.looks);
 }
 
 void add_strip(CLI::App& app) {
@@ -196,6 +248,8 @@ int run(int argc, char** argv) {
   add_info(app);
   add_catalogue_commands(app);
   add_import(app);
+  add_bake(app);
+  add_compare(app);
   add_strip(app);
   try {
     check_command(app, argc, argv);

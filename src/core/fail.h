@@ -29,7 +29,7 @@ struct Origin {
     try {
       return std::forward<Work>(work)();
     } catch (const Error& error) {
-      throw Error(kind, place + ": " + error.what());
+      throw Error(kind == Error::Kind::failed ? error.kind() : kind, place + ": " + error.what());
     }
   }
 };

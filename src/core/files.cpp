@@ -76,6 +76,11 @@ void AtomicFile::seek(std::uint64_t offset) {
   if (std::fseek(file_.get(), static_cast<long>(offset), SEEK_SET) != 0) fail_because(last_error());
 }
 
+const Path& AtomicFile::draft() {
+  if (std::fflush(file_.get()) != 0) fail_because(last_error());
+  return draft_;
+}
+
 void AtomicFile::commit() {
   if (std::fclose(file_.release()) != 0) fail_because(last_error());
   std::error_code error;

@@ -64,12 +64,19 @@ std::vector<std::string_view> words(std::string_view text, std::string_view sepa
   return pieces;
 }
 
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-  text.remove_prefix(line.size());
-  if (text.starts_with('\r')) text.remove_prefix(1);
-  if (text.starts_with('\n')) text.remove_prefix(1);
-  return line;
+void for_each_line(std::string_view text, const std::function<void(std::string_view)>& read) {
+  for (int number = 1; !text.empty(); ++number) {
+    const std::string_view line = text.substr(
+        0, std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; }) - text.begin());
+    text.remove_prefix(line.size());
+    if (text.starts_with('\r')) text.remove_prefix(1);
+    if (text.starts_with('\n')) text.remove_prefix(1);
+    try {
+      read(line);
+    } catch (const Error& error) {
+      fail("line {}: {}", number, error.what());
+    }
+  }
 }
 
 std::optional<double> parse_number(std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,8 +20,9 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 /// As `split`, without the empty pieces.
 std::vector<std::string_view> words(std::string_view text, std::string_view separators = " \t");
 
-/// Removes the first line from `text` and returns it. Lines end in LF, CRLF or CR.
-std::string_view take_line(std::string_view& text);
+/// Calls `read` with each line, whether they end in LF, CRLF or CR, and puts its number in front of any
+/// error.
+void for_each_line(std::string_view text, const std::function<void(std::string_view)>& read);
 
 /// The whole of `text` as a number, whatever the locale. "nan" and "inf" count as numbers.
 std::optional<double> parse_number(std::string_view text);

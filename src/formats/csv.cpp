@@ -101,14 +101,7 @@ class RowReader {
 
 std::vector<float> read_rgb_csv(std::string_view text) {
   RowReader reader;
-  text = as_utf8(text);
-  for (int number = 1; !text.empty(); ++number) {
-    try {
-      reader.read(take_line(text));
-    } catch (const Error& error) {
-      fail("line {}: {}", number, error.what());
-    }
-  }
+  for_each_line(as_utf8(text), [&](std::string_view line) { reader.read(line); });
   return std::move(reader.values);
 }
 

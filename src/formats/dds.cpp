@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "formats/byte_reader.h"
+#include "formats/cicp.h"
 
 namespace tonemill {
 namespace {
@@ -93,7 +94,8 @@ DdsFormat legacy_format(ByteReader block) {
   if (letters == "XBOX") fail("unsupported DDS format: XBOX, whose texels the console's SDK has tiled");
   for (DdsFormat format : dds_formats) {
     if (by_four_cc && four_cc != 0 && format.legacy_four_cc == four_cc) return format;
-    if (!by_four_cc && masks[0] != 0 && format.legacy_masks == masks && bits == 8U * format.pixel_bytes) {
+    if (!by_four_cc && masks[0] != 0 && format.legacy_masks == masks &&
+        bits == std::uint64_t{8} * format.pixel_bytes) {
       if ((flags & flag_alpha) == 0) format.channel_count = 3;
       return format;
     }
@@ -155,10 +157,15 @@ ImageFile read_dds(const Path& path) {
   const auto bytes = std::make_shared<std::string>(read_file(path, max_dds_mib));
   Dds dds = parse_dds(*bytes);
   if (!dds.pixels.owner) dds.pixels.owner = bytes;
+  Signal signal{.transfer = dds.holds_floats ? Transfer::linear : Transfer::srgb};
+  ByteReader reserved = ByteReader(*bytes, "").at(32, "the DDS header");
+  const bool is_tagged = reserved.take(4) == dds_colour_tag;
+  if (is_tagged) signal = signal_of({reserved.read<int>(), reserved.read<int>()});
   const Alpha alpha = dds.holds_floats ? Alpha::premultiplied : Alpha::straight;
   return {.format = "DDS " + dds.format,
           .channels = {"R", "G", "B"},
-          .signal = {.transfer = dds.holds_floats ? Transfer::linear : Transfer::srgb},
+          .signal = signal,
+          .is_tagged = is_tagged,
           .alpha = dds.pixels.channel_count == 4 ? alpha : Alpha::none,
           .stored = source_of(dds.pixels),
           .display = dds.pixels.extent};

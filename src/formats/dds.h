@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -21,7 +22,17 @@ struct Dds {
 /// `bytes` must outlive the result.
 Dds parse_dds(std::string_view bytes);
 
-/// DDS has no colour tags. Floats are taken as linear, and codes as sRGB.
+/// DDS has no colour tags. We put H.273 code points after this mark in the header's reserved words.
+inline constexpr std::string_view dds_colour_tag = "CICP";
+
+/// With no tag, floats are taken as linear and codes as sRGB.
 ImageFile read_dds(const Path& path);
+
+/// RGBA of 8 bits, half or float, or R10G10B10A2.
+void write_dds(AtomicFile& file, const OutputImage& image);
+
+/// By Direct3D's rounding, with an opaque alpha, from planar floats.
+void pack_rgb10a2(const Image& floats, std::span<std::uint32_t> words);
+std::string rgb10a2_volume(int size, std::span<const std::uint32_t> words);
 
 }  // namespace tonemill

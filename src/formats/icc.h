@@ -6,6 +6,6 @@
 namespace tonemill {
 
 /// The signal of an ICC profile made of a matrix and the sRGB curve or a power. Others are refused.
-Signal signal_of_icc_profile(ConstBytes profile);
+Signal signal_of_icc_profile(ConstBytes bytes);
 
 }  // namespace tonemill

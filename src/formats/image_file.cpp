@@ -1,5 +1,9 @@
 #include "formats/image_file.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "core/fail.h"
 #include "core/samples.h"
 #include "formats/dds.h"
@@ -27,8 +31,13 @@ ImageFile open_image(const Path& path, const std::optional<std::string>& layer) 
 }
 
 void write_image(const Path& path, const Image& image, const Signal& signal, int depth_bits) {
-  const OutputFormat& format = output_format_of(path);
   AtomicFile file(path);
+  write_image(file, output_format_of(path), image, signal, depth_bits);
+  file.commit();
+}
+
+void write_image(AtomicFile& file, const OutputFormat& format, const Image& image, const Signal& signal,
+                 int depth_bits) {
   format.write(file, {.extent = image.extent,
                       .channel_count = image.channel_count,
                       .depth_bits = depth_bits,
@@ -36,11 +45,19 @@ void write_image(const Path& path, const Image& image, const Signal& signal, int
                       .render = [&](int y, const Image& into) {
                         copy_pixels(image.rows(y, into.extent.height), into);
                       }});
-  file.commit();
+}
+
+std::optional<int> OutputFormat::checked_depth(std::optional<int> bits) const {
+  if (!bits) return usual_bits;
+  if (std::ranges::count(depths_bits, *bits) == 0)
+    wrong_call("a {} file's depth is one of {}, not {}", extension, fmt::join(depths_bits, ", "), *bits);
+  return bits;
 }
 
 const OutputFormat& output_format_of(const Path& path) {
-  static const std::vector<OutputFormat> formats{{".png", false, write_png}, {".exr", true, write_exr}};
+  static const std::vector<OutputFormat> formats{{".png", write_png, {8, 10, 16}},
+                                                 {".exr", write_exr, {16, 32}, 32, 16},
+                                                 {".dds", write_dds, {8, 10, 16, 32}, 10, 16, 10}};
   Names extensions;
   for (const OutputFormat& format : formats) {
     if (format.extension == lower_case(path.extension().string())) return format;

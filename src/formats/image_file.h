@@ -31,6 +31,10 @@ struct ImageFile {
 
   /// The display window: cropped, and padded with transparent black.
   [[nodiscard]] Source picture() const { return windowed(stored, data_x, data_y, display); }
+  [[nodiscard]] bool is_padded() const {
+    return data_x > 0 || data_y > 0 || data_x + stored->extent.width < display.width ||
+           data_y + stored->extent.height < display.height;
+  }
 };
 
 /// Recognises the format by content. With no `layer`, chooses the picture by its name.
@@ -49,8 +53,14 @@ struct OutputImage {
 
 struct OutputFormat {
   std::string extension;
-  bool holds_floats;
   void (*write)(AtomicFile& file, const OutputImage& image);
+  std::vector<int> depths_bits;
+  std::optional<int> usual_bits = {};  ///< If not set, the look decides.
+  int float_bits = 32;                 ///< From this depth up it holds floats, and below it codes.
+  int bits_without_alpha = 0;
+
+  /// What was asked for, or else the usual.
+  [[nodiscard]] std::optional<int> checked_depth(std::optional<int> bits) const;
 };
 
 /// By the extension, in any case.
@@ -58,5 +68,7 @@ const OutputFormat& output_format_of(const Path& path);
 
 /// Pixels that are already in memory, as they stand.
 void write_image(const Path& path, const Image& image, const Signal& signal, int depth_bits);
+void write_image(AtomicFile& file, const OutputFormat& format, const Image& image, const Signal& signal,
+                 int depth_bits);
 
 }  // namespace tonemill

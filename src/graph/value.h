@@ -8,8 +8,8 @@
 #include <memory>
 #include <vector>
 
+#include "core/lut.h"
 #include "core/small_float.h"
-#include "core/table.h"
 
 namespace tonemill {
 
@@ -123,8 +123,6 @@ Value narrow(const Value& x, SmallFloat format);
 
 /// A table of one channel, on each channel of `position`.
 Value read_line(const SharedTable& table, const Value& position);
-
-enum class Interpolation { tetrahedral, trilinear };
 
 /// A table made by `make_cube`.
 Value read_cube(const SharedTable& table, const Value& position, Interpolation interpolation);

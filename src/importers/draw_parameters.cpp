@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "core/fail.h"
 
@@ -65,7 +66,8 @@ void add_share(MergedField& sum, const MergedField& part, double share) {
 }  // namespace
 
 std::optional<KeysAround> keys_around(const Gparam& file, const Gparam::Field& field, float hour) {
-  const auto rows = std::ranges::equal_range(field.rows, 0, {}, &Gparam::Row::id);
+  const auto bound = [&](int id) { return std::ranges::lower_bound(field.rows, id, {}, &Gparam::Row::id); };
+  const std::span rows(bound(0), bound(1));
   if (rows.empty()) return std::nullopt;
   const float period = file.has_day_axis ? 24 : file.period;
   float t = hour;
@@ -94,7 +96,7 @@ std::optional<MergedField> merge_field(Game game, const std::vector<Bank>& banks
                                        float hour) {
   // From the top down. Sekiro blends each bank in over those below, so it takes its weight's share of what is
   // left. In Elden Ring it takes its weight, as far as that lasts.
-  MergedField sum;
+  MergedField merged;
   double left = 1;
   for (auto bank = banks.rbegin(); bank != banks.rend() && left > 0; ++bank) {
     const std::optional<MergedField> say =
@@ -103,12 +105,12 @@ std::optional<MergedField> merge_field(Game game, const std::vector<Bank>& banks
     if (say->value.empty()) break;
     const double share =
         game == Game::sekiro ? std::min(bank->weight, 1.0) * left : std::min(bank->weight, left);
-    add_share(sum, *say, share);
+    add_share(merged, *say, share);
     left -= share;
   }
   if (left == 1) return std::nullopt;
   MergedField whole;
-  add_share(whole, sum, 1 / (1 - left));
+  add_share(whole, merged, 1 / (1 - left));
   std::erase_if(whole.shares, [](const auto& entry) { return entry.second <= 0; });
   return whole;
 }

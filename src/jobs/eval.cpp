@@ -11,7 +11,7 @@ namespace {
 
 std::unique_ptr<Renderer> pointwise_renderer(const Look& look, Backend backend, int count) {
   FileAssets assets;
-  const PlanInput input{.extent = {std::max(count, 1), 1}, .pointwise_for = "eval"};
+  const PlanInput input{.extent = {std::max(count, 1), 1}, .pointwise = Pointwise{"eval"}};
   return make_renderer(backend, plan_look(look, input, {}, assets).plan);
 }
 

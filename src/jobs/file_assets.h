@@ -7,7 +7,7 @@
 
 namespace tonemill {
 
-/// Reads the files that a look names from disk.
+/// Reads the files that a look names from disk, and keeps what is slow to read.
 class FileAssets : public Assets {
  public:
   FileAssets() = default;
@@ -17,12 +17,16 @@ class FileAssets : public Assets {
 
   Image image(const std::string& path) override;
   Light light(const std::string& path, const std::optional<std::string>& layer) override;
+  Lut lut(const std::string& path, const std::string& layout, int index) override;
+  Lut ocio_view(OcioView& view, double max_error_codes) override;
   Image grading_strip(const std::string& path, int id, const std::string& map) override;
 
  private:
   std::string main_input_;
   InputOptions options_;
   std::map<std::string, Image> images_;
+  std::map<std::string, Lut> luts_;
+  std::map<std::string, std::pair<OcioView, Lut>> views_;
 };
 
 }  // namespace tonemill

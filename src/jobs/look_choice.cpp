@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/lut/lut_file.h"
 #include "jobs/statistics.h"
 #include "look/look_file.h"
 
@@ -20,6 +21,15 @@ ChosenLook named_look(const std::string& name, const ImportOptions& import = {})
     const Imported imported = import_files({name}, import);
     return {imported.look, name, {name}, imported.notes};
   }
+  if (lower_case(path.extension().string()) == ".dds") {
+    ChosenLook driver{built_in_look("xbox-driver"), name, {}};
+    if (std::ranges::count(read_lut(path).usual_settings, "space=pq") == 0)
+      wrong_call("{} is not an Xbox table; apply it with the stage 'lut'", name);
+    driver.look.step("xbox.driver").args.set("file", name);
+    return driver;
+  }
+  if (lower_case(path.extension().string()) == ".cube")
+    wrong_call("a LUT is a stage, not a look: --look gt7 --stage 'lut file={}'", name);
   if (import.is_given()) wrong_call("--game, --hour and --grading go with a --look that is a GPARAM file");
   if (is_built_in || !(path.has_extension() || path.has_parent_path() || exists(path, ignored))) {
     return {built_in_look(name), name, {}};
@@ -51,6 +61,16 @@ void drop_camera_settings(Look& look) {
   }
 }
 
+void set_peak(Look& look, double peak_nits) {
+  option("--peak-nits", to_text(peak_nits)).blame([&] {
+    for (Step& step : look.steps) {
+      if (step.stage->type.starts_with("gt7")) return void(step.args.set("peak_nits", peak_nits));
+      if (step.stage->type == "bt2390") return void(step.args.set("target_peak_nits", peak_nits));
+    }
+    fail("only the stages gt7 and bt2390 can map to an HDR display, and the look has neither");
+  });
+}
+
 void prepend_exposure(Look& look, const std::string& stops) {
   const Origin origin = option("--exposure", stops);
   origin.blame([&] {
@@ -71,6 +91,7 @@ ChosenLook choose_look(const LookOptions& options, const ImageFile* image) {
     const Origin origin = option("--stage", stage);
     origin.blame([&] { look.add_from_text(stage, {"--stage", origin.kind}); });
   }
+  if (options.peak_nits) set_peak(look, *options.peak_nits);
   if (options.exposure) prepend_exposure(look, *options.exposure);
   for (const std::string& setting : options.settings)
     option("--set", setting).blame([&] { look.set_from_text(setting); });

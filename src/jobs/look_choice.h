@@ -16,6 +16,7 @@ struct LookOptions {
   Names stages = {};
   Names settings = {};
   std::optional<std::string> exposure = {};
+  std::optional<double> peak_nits = {};
   Backend backend = Backend::cpu;
   ImportOptions import = {};
 

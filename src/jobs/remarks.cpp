@@ -32,7 +32,7 @@ std::optional<double> stops_off(const PlannedLook& planned, const FrameState& st
 Names remarks_on_render(const PlannedLook& planned, const FrameState& state, const Survey& survey,
                         const Signal& file) {
   constexpr double several_stops = 3.5;
-  Names remarks;
+  Names remarks = planned.notes;
   for (const Meter& meter : planned.plan.meters) remarks.push_back(exposure_chosen(planned, meter, state));
   if (!planned.approximations.empty())
     remarks.push_back("approximate, as a stand-in for an unpublished formula: " +

@@ -10,104 +10,126 @@
 namespace tonemill {
 namespace {
 
-class StillRender {
+/// Renders a picture through a look into a file that is yet to be committed.
+class FileRender {
  public:
-  explicit StillRender(const RenderJob& job)
+  FileRender(const RenderJob& job, const ImageFile& image, Look look, Path output,
+             std::optional<int> depth_bits)
       : job_(job),
-        format_(output_format_of(job.output)),
-        image_(job.inputs_are_samples ? open_samples(job.inputs, job.input)
-                                      : open_input(job.inputs[0], job.input)),
-        chosen_(choose_look(job.look, &image_)),
+        image_(image),
+        look_(std::move(look)),
+        output_(std::move(output)),
+        format_(output_format_of(output_)),
+        depth_bits_(format_.checked_depth(depth_bits)),
+        holds_floats_(depth_bits_ && *depth_bits_ >= format_.float_bits),
         assets_(job.inputs[0], job.input) {
-    protect_inputs(job.output, job.inputs);
-    protect_inputs(job.output, chosen_.files);
-    if (!job.dither) chosen_.look.output.set("dither", std::string("none"));
-    notes_.push_back(fmt::format("{}: {}, look {}", job.inputs[0], describe_input(image_), chosen_.name));
-    std::ranges::copy(chosen_.notes, std::back_inserter(notes_));
-  }
-
-  Names run() && {
-    if (image_.alpha == Alpha::none || job_.alpha != AlphaPolicy::automatic) {
-      attempt(image_.alpha, job_.alpha == AlphaPolicy::keep, AlphaGuess::none);
+    if (!job.dither) look_.output.set("dither", std::string("none"));
+    if (image.alpha == Alpha::none || job.alpha != AlphaPolicy::automatic) {
+      attempt(image.alpha, job.alpha == AlphaPolicy::keep && holds_alpha(), AlphaGuess::none);
     } else {
       render_with_best_alpha();
     }
-    return notes_;
   }
 
+  std::optional<AtomicFile> file;
+  Signal signal;
+  Names notes;
+
  private:
+  [[nodiscard]] bool holds_alpha() const { return depth_bits_ != format_.bits_without_alpha; }
+
   /// Alpha is known only once the file has been read, so this guesses, and most files prove the first guess
   /// right. A wrong one is usually found out within a few rows.
   void render_with_best_alpha() {
-    const bool is_padded = image_.data_x > 0 || image_.data_y > 0 ||
-                           image_.data_x + image_.stored->extent.width < image_.display.width ||
-                           image_.data_y + image_.stored->extent.height < image_.display.height;
-    const bool writes_codes = !format_.holds_floats;
-    if (writes_codes && !is_padded && attempt(Alpha::none, false, AlphaGuess::opaque)) return;
-    if (plan_for(image_.alpha, true).has_spread_light()) {
-      attempt(image_.alpha, false, AlphaGuess::none);
-      notes_.emplace_back(
-          "the look spreads light beyond alpha, so the picture is flattened onto black; --alpha keep keeps "
-          "it");
+    if ((!holds_floats_ || !holds_alpha()) && !image_.is_padded() &&
+        attempt(Alpha::none, false, AlphaGuess::opaque))
       return;
+    if (!holds_alpha()) return flatten(image_.alpha, "this format has no room for alpha");
+    if (plan_for(image_.alpha, true).has_spread_light())
+      return flatten(image_.alpha, "the look spreads light beyond alpha");
+    const bool can_hide_light = !holds_floats_ && image_.alpha == Alpha::premultiplied;
+    if (!attempt(image_.alpha, true, can_hide_light ? AlphaGuess::covers_all_light : AlphaGuess::none)) {
+      flatten(Alpha::none, "alpha is zero where there is light");
     }
-    const bool can_hide_light = writes_codes && image_.alpha == Alpha::premultiplied;
-    if (attempt(image_.alpha, true, can_hide_light ? AlphaGuess::covers_all_light : AlphaGuess::none)) return;
-    attempt(Alpha::none, false, AlphaGuess::none);
-    notes_.emplace_back(
-        "alpha is zero where there is light, so the picture is flattened onto black; --alpha keep keeps it");
+  }
+
+  void flatten(Alpha alpha, std::string_view why) {
+    attempt(alpha, false, AlphaGuess::none);
+    notes.push_back(fmt::format("{}, so the picture is flattened onto black{}", why,
+                                holds_alpha() ? "; --alpha keep keeps it" : ""));
   }
 
   PlannedLook plan_for(Alpha alpha, bool keep_alpha) {
     const int sample_images = job_.inputs_are_samples ? static_cast<int>(job_.inputs.size()) : 1;
-    const PlanOutput wanted{format_.holds_floats ? PlanOutput::Form::values : PlanOutput::Form::codes,
-                            job_.depth_bits, keep_alpha};
-    return plan_look(chosen_.look, {image_.display, image_.signal, alpha, sample_images}, wanted, assets_);
+    const PlanOutput wanted{holds_floats_ ? PlanOutput::Form::values : PlanOutput::Form::codes, depth_bits_,
+                            keep_alpha};
+    return plan_look(look_, {image_.display, image_.signal, alpha, sample_images}, wanted, assets_);
   }
 
   /// Writes the file, unless what it reads proves the guess wrong or leaves the picture invisible.
   bool attempt(Alpha alpha, bool keep_alpha, AlphaGuess guess) {
     const PlannedLook planned = plan_for(alpha, keep_alpha);
-    FrameState state;
     const auto survey = std::make_shared<Survey>(image_.stored, guess);
-    AtomicFile file(job_.output);
+    FrameState state;
+    file.emplace(output_);
     try {
-      write(planned, windowed(survey, image_.data_x, image_.data_y, image_.display), state, file);
+      write(planned, windowed(survey, image_.data_x, image_.data_y, image_.display), state);
     } catch (const WrongAlphaGuess&) {
       return false;
     }
     if (keep_alpha && job_.alpha == AlphaPolicy::automatic && !survey->saw_coverage()) return false;
-    file.commit();
-    std::ranges::copy(remarks_on_render(planned, state, *survey, image_.signal), std::back_inserter(notes_));
-    if (format_.holds_floats && !planned.output.is_linear()) {
-      notes_.push_back(
-          fmt::format("the file holds {} values, not linear light", planned.output.encoding_name()));
-    }
+    signal = planned.output;
+    notes = remarks_on_render(planned, state, *survey, image_.signal);
+    if (holds_floats_ && !signal.is_linear())
+      notes.push_back(fmt::format("the file holds {} values, not linear light", signal.encoding_name()));
     return true;
   }
 
-  void write(const PlannedLook& planned, const Source& picture, FrameState& state, AtomicFile& file) const {
+  void write(const PlannedLook& planned, const Source& picture, FrameState& state) {
     const auto renderer = make_renderer(job_.look.backend, planned.plan);
     const auto frame = renderer->start(planned.sources_with(picture), state);
     const Layer& result = planned.plan.result();
-    format_.write(
-        file,
-        {.extent = result.extent,
-         .channel_count = result.channel_count,
-         .depth_bits = format_.holds_floats ? job_.depth_bits.value_or(32) : planned.depth_bits,
-         .signal = planned.output,
-         .pixel_aspect = image_.pixel_aspect,
-         .band_rows = frame->band_rows(),
-         .render = [&](int y, const Image& into) { frame->render(renderer->result_layer(), y, into); }});
+    format_.write(*file, {.extent = result.extent,
+                          .channel_count = result.channel_count,
+                          .depth_bits = depth_bits_.value_or(planned.depth_bits),
+                          .signal = planned.output,
+                          .pixel_aspect = image_.pixel_aspect,
+                          .band_rows = frame->band_rows(),
+                          .render = [&](int y, const Image& into) {
+                            frame->render(renderer->result_layer(), y, into);
+                          }});
   }
 
   const RenderJob& job_;
+  const ImageFile& image_;
+  Look look_;
+  Path output_;
   const OutputFormat& format_;
-  ImageFile image_;
-  ChosenLook chosen_;
+  std::optional<int> depth_bits_;
+  bool holds_floats_;
   FileAssets assets_;
-  Names notes_;
 };
+
+/// An HDR look, followed by what the Xbox driver makes of its picture.
+Look companion_of(Look look, const std::optional<std::string>& table) {
+  look.add("linear");
+  look.add("primaries").args.set("to", std::string("rec2020"));
+  Step& driver = look.add("xbox.driver");
+  if (table) driver.args.set("file", *table);
+  look.output = Arguments(output_parameters());
+  return look;
+}
+
+/// A 10-bit DDS does not say whether it is HDR10, but the Xbox looks are for nothing else.
+void settle_ten_bit_dds(ImageFile& image, const ChosenLook& chosen, Names& notes) {
+  if (image.is_tagged || image.format != "DDS R10G10B10A2_UNORM") return;
+  const auto is_driver = [](const Step& step) { return step.stage->type == "xbox.driver"; };
+  if (chosen.name == "xbox" || std::ranges::any_of(chosen.look.steps, is_driver)) {
+    image.signal = {.primaries = rec2020, .transfer = Transfer::pq};
+  } else {
+    notes.emplace_back("if this is an HDR10 frame, add --input-space pq");
+  }
+}
 
 }  // namespace
 
@@ -119,7 +141,35 @@ Names render(const RenderJob& job) {
   if (job.inputs.size() != 1 && !job.inputs_are_samples) {
     wrong_call("render takes one image, or with --samples one image for each sample of a pixel");
   }
-  return StillRender(job).run();
+  if (job.sdr_table && !job.sdr_output) wrong_call("--sdr-lut goes with --sdr");
+  ImageFile image =
+      job.inputs_are_samples ? open_samples(job.inputs, job.input) : open_input(job.inputs[0], job.input);
+  const ChosenLook chosen = choose_look(job.look, &image);
+  Names notes = chosen.notes;
+  settle_ten_bit_dds(image, chosen, notes);
+  notes.insert(notes.begin(),
+               fmt::format("{}: {}, look {}", job.inputs[0], describe_input(image), chosen.name));
+  Names inputs = chosen.files;
+  inputs.insert(inputs.end(), job.inputs.begin(), job.inputs.end());
+  inputs.push_back(job.sdr_table.value_or(""));
+  protect_inputs(job.output, inputs);
+
+  FileRender picture(job, image, chosen.look, job.output, job.depth_bits);
+  std::ranges::copy(picture.notes, std::back_inserter(notes));
+  if (job.sdr_output) {
+    if (picture.signal.transfer != Transfer::pq)
+      wrong_call("--sdr goes beside an HDR10 picture; add --peak-nits, or --set output.encoding=pq");
+    if (weakly_canonical(absolute(Path(*job.sdr_output))) == weakly_canonical(absolute(job.output)))
+      wrong_call("--sdr and -o name the same file");
+    protect_inputs(*job.sdr_output, inputs);
+    FileRender companion(job, image, companion_of(chosen.look, job.sdr_table), *job.sdr_output, {});
+    companion.file->commit();
+    if (!job.sdr_table)
+      notes.emplace_back(
+          "in the SDR picture, Reinhard stands in for the Xbox driver's unpublished tone mapper");
+  }
+  picture.file->commit();
+  return notes;
 }
 
 }  // namespace tonemill

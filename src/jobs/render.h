@@ -24,6 +24,9 @@ struct RenderJob {
   std::optional<int> depth_bits = {};
   bool dither = true;
   AlphaPolicy alpha = AlphaPolicy::automatic;
+  /// Beside an HDR10 output, its SDR capture, made through this Xbox table if one is given.
+  std::optional<std::string> sdr_output = {};
+  std::optional<std::string> sdr_table = {};
 };
 
 /// Renders one picture. Returns what the user should know, a line each; the first says what was chosen.

@@ -16,6 +16,8 @@ const std::vector<std::pair<std::string, std::string_view>>& built_in_texts() {
   return texts;
 }
 
+bool is_built_in_config(const std::string& name) { return name.starts_with("ocio://"); }
+
 void flatten(const toml::node& node, Numbers& numbers) {
   if (const toml::array* array = node.as_array()) {
     for (const toml::node& item : *array) flatten(item, numbers);
@@ -64,7 +66,7 @@ class LookReader {
   }
 
   template <class T>
-  T value_of(const toml::node& node, std::string_view key, std::string_view expected) const {
+  [[nodiscard]] T value_of(const toml::node& node, std::string_view key, std::string_view expected) const {
     if (const std::optional<T> value = node.value_exact<T>()) return *value;
     fail("{}: {} must be {}", at(node.source()).place, key, expected);
   }
@@ -118,7 +120,8 @@ class LookReader {
     at(node.source()).blame([&] {
       const Parameter& parameter = args.parameter(key);
       args.set(key, setting_of(node));
-      if (parameter.kind == Parameter::Kind::file) args.set(key, (folder_ / args.text(key)).string());
+      if (parameter.kind == Parameter::Kind::file && !is_built_in_config(args.text(key)))
+        args.set(key, (folder_ / args.text(key)).string());
     });
   }
 
@@ -132,7 +135,7 @@ std::string given_keys(const Arguments& args, const Path& folder) {
   for (const Parameter& parameter : args.parameters()) {
     if (!args.is_given(parameter.name) || !args.has(parameter.name)) continue;
     Setting value = args[parameter.name];
-    if (parameter.kind == Parameter::Kind::file) {
+    if (parameter.kind == Parameter::Kind::file && !is_built_in_config(args.text(parameter.name))) {
       value = proximate(std::filesystem::absolute(args.text(parameter.name)), absolute(folder / "."))
                   .generic_string();
     }

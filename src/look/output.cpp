@@ -27,6 +27,15 @@ Signal file_signal(const Signal& last, const Arguments& output) {
   return signal;
 }
 
+SharedTable dither_noise(const Arguments& output, Assets& assets) {
+  if (!output.has("dither_mask")) return blue_noise();
+  const std::string& path = output.text("dither_mask");
+  const Image mask = assets.image(path);
+  return Origin{path}.blame([&] { return noise_from_mask(mask); });
+}
+
+}  // namespace
+
 void encode_for_file(Picture& picture, const Arguments& output) {
   if (picture.signal.transfer == Transfer::ictcp)
     fail("ICtCp has no integer codes; write an EXR, or add the stage 'linear'");
@@ -37,20 +46,11 @@ void encode_for_file(Picture& picture, const Arguments& output) {
   picture.signal = signal;
 }
 
-SharedTable dither_noise(const Arguments& output, Assets& assets) {
-  if (!output.has("dither_mask")) return blue_noise();
-  const std::string& path = output.text("dither_mask");
-  const Image mask = assets.image(path);
-  return Origin{path}.blame([&] { return noise_from_mask(mask); });
-}
-
-}  // namespace
-
 int make_codes(Picture& picture, const Arguments& output, std::optional<int> depth_bits, Assets& assets) {
   encode_for_file(picture, output);
   const int usual_bits = picture.signal.is_absolute() || picture.signal.is_linear() ? 16 : 8;
   const int bits = depth_bits.value_or(output.has("depth") ? output.integer("depth") : usual_bits);
-  if (bits != 8 && bits != 10 && bits != 16) wrong_call("a PNG has 8, 10 or 16 bits, not {}", bits);
+  if (bits != 8 && bits != 10 && bits != 16) wrong_call("codes have 8, 10 or 16 bits, not {}", bits);
 
   const double max_code = (1 << bits) - 1;
   Value code = picture.colour;

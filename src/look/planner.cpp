@@ -23,13 +23,14 @@ Picture read_input(Plan& plan, const PlanInput& input, const Signal& wanted, con
   return picture;
 }
 
-void check_signal(const Takes& takes, const Signal& signal) {
+void check_signal(const Takes& takes, const Signal& signal, Error::Kind kind) {
   if (!takes.encoded_too && !signal.is_linear()) {
-    fail("it needs linear light, but gets {}; put the stage 'linear' before it", signal.encoding_name());
+    throw Error(kind, fmt::format("it needs linear light, but gets {}; put the stage 'linear' before it",
+                                  signal.encoding_name()));
   }
   if (takes.primaries && !takes.primaries->matches(signal.primaries)) {
-    fail("it needs {0}, but gets {1}; put the stage 'primaries to={0}' before it", takes.primaries->name(),
-         signal.primaries.name());
+    throw Error(kind, fmt::format("it needs {0}, but gets {1}; put the stage 'primaries to={0}' before it",
+                                  takes.primaries->name(), signal.primaries.name()));
   }
 }
 
@@ -37,11 +38,14 @@ void add_step(const Step& step, Context context) {
   const Stage& stage = *step.stage;
   Picture& picture = context.picture;
   if (!step.input.empty()) picture = context.draft.result_of(step.input);
-  check_signal(stage.takes, picture.signal);
+  check_signal(stage.takes, picture.signal, step.origin.kind);
   picture.set_premultiplied(stage.takes.premultiplied);
   if (stage.fidelity == Fidelity::approximate) context.is_approximate();
   if (stage.gives) picture.signal.referred = *stage.gives;
-  picture.colour = stage.build(context, Value(picture.colour));
+  try {
+    picture.colour = stage.build(context, Value(picture.colour));
+  } catch (const StageSkipped&) {  // It stops before it changes the picture.
+  }
 }
 
 }  // namespace
@@ -76,15 +80,13 @@ PlannedLook plan_look(const Look& look, const PlanInput& input, const PlanOutput
   Picture picture = read_input(planned.plan, input, planned.input, output);
   for (const Step& step : look.steps) {
     if (!step.enabled) continue;
-    const Origin origin{step.origin.place + (step.origin.place.empty() ? "" : ": ") + step.id,
-                        step.origin.kind};
-    origin.blame([&] {
-      add_step(step, {step.args, picture, planned, assets, step.id, input.pointwise_for});
-    });
+    const Origin origin{step.origin.place + (step.origin.place.empty() ? "" : ": ") + step.id};
+    origin.blame([&] { add_step(step, {step.args, picture, planned, assets, step.id, input.pointwise}); });
     planned.steps.push_back({step.id, picture});
   }
   if (picture.sample_images > 1) wrong_call("the look has no 'resolve' stage to average the samples with");
 
+  if (output.finish) output.finish(picture, planned.plan);
   if (output.form == PlanOutput::Form::codes) {
     picture.set_premultiplied(false);
     planned.depth_bits = make_codes(picture, look.output, output.depth_bits, assets);

@@ -15,8 +15,7 @@ struct PlanInput {
   std::optional<Signal> signal = {};  ///< If not set, the numbers are already what the look takes.
   Alpha alpha = Alpha::none;
   int sample_images = 1;
-  /// The name of a job that has colours but no picture. Stages that need one are refused.
-  std::string pointwise_for = {};
+  std::optional<Pointwise> pointwise = {};
 };
 
 /// What is to be made of the last stage's value.
@@ -30,6 +29,8 @@ struct PlanOutput {
   std::optional<int> depth_bits = {};
   /// Keep the input's alpha: premultiplied with values, straight with codes. Otherwise flatten onto black.
   bool keep_alpha = false;
+  /// Runs after the last stage.
+  std::function<void(Picture&, Plan&)> finish = {};
 };
 
 struct PlannedLook : Draft {

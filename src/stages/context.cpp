@@ -61,9 +61,27 @@ Value Context::expose(const Value& c, const Value& scale) const {
 void Context::is_approximate() const { draft.approximations.push_back(id); }
 
 void Context::needs(std::string_view what) const {
-  if (pointwise_for.empty()) return;
-  fail("it needs {}, which {} cannot give; leave it out with --set {}.enabled=false", what, pointwise_for,
-       id);
+  if (!pointwise) return;
+  if (pointwise->skips) {
+    note({fmt::format("left out, as it needs {}", what)});
+    throw StageSkipped();
+  }
+  wrong_call("it needs {}, which {} cannot give; leave it out with {}--set {}.enabled=false", what,
+             pointwise->job, pointwise->can_skip ? "--skip-spatial or " : "", id);
+}
+
+std::optional<Value> Context::frozen_reading() const {
+  if (!pointwise || !pointwise->metered_stops) {
+    needs("the whole picture");
+    return std::nullopt;
+  }
+  note({fmt::format("its meter is frozen at {:+} stops from its middle grey; --metered changes that",
+                    *pointwise->metered_stops)});
+  return *pointwise->metered_stops;
+}
+
+void Context::note(const Names& lines) const {
+  for (const std::string& line : lines) draft.notes.push_back(id + ": " + line);
 }
 
 Value Context::number(const std::string& name) const {

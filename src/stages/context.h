@@ -44,6 +44,11 @@ class Assets {
   /// give no pixels.
   virtual Light light(const std::string& path, const std::optional<std::string>& layer) = 0;
 
+  virtual Lut lut(const std::string& path, const std::string& layout, int index) = 0;
+
+  /// Fills in the view's defaults.
+  virtual Lut ocio_view(OcioView& view, double max_error_codes) = 0;
+
   /// A FromSoftware grading strip, 16 x 256: from a package by its id and map, or a file of its own.
   virtual Image grading_strip(const std::string& path, int id, const std::string& map) = 0;
 };
@@ -61,12 +66,25 @@ struct Draft {
   Sources second_inputs;  ///< The plan's sources after the first.
   Names approximations;   ///< The ids of the stages whose result is a stand-in.
 
+  Names notes;
+
   /// What the enabled stage of that id gave.
   [[nodiscard]] const Picture& result_of(const std::string& id) const;
 };
 
 /// The keys by which a stage names a second picture.
 Parameters second_input_parameters();
+
+/// A job that has colours but no picture, and what it does about the stages that need one.
+struct Pointwise {
+  std::string job;
+  bool can_skip = false;
+  bool skips = false;
+  std::optional<double> metered_stops = {};  ///< What every meter reads. With none, meters are refused.
+};
+
+/// Thrown by a stage that such a job leaves out.
+struct StageSkipped {};
 
 /// What a stage sees while it adds itself to a plan.
 struct Context {
@@ -75,7 +93,7 @@ struct Context {
   Draft& draft;
   Assets& assets;
   std::string id;
-  std::string pointwise_for;  ///< The job, if it has colours but no picture.
+  std::optional<Pointwise> pointwise;
 
   Plan& plan = draft.plan;
 
@@ -94,6 +112,11 @@ struct Context {
 
   /// Scales the picture as an exposure.
   [[nodiscard]] Value expose(const Value& c, const Value& scale) const;
+
+  /// What a meter reads in a job that has no picture. A meter calls this before it measures.
+  [[nodiscard]] std::optional<Value> frozen_reading() const;
+
+  void note(const Names& lines) const;
 
   /// For a stage that is exact at some settings only.
   void is_approximate() const;

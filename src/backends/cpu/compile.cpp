@@ -35,7 +35,8 @@ class Compiler {
   Compiler(const std::vector<Value>& expression, Optimisations optimisations)
       : graph_(scalarise(expression)),
         optimisations_(optimisations),
-        curve_roots_(optimisations.fit_curves ? find_curves(graph_) : std::vector<int>(graph_.size(), -1)),
+        curve_roots_(optimisations.fit_curves ? find_curves(graph_, optimisations.fit_live_curves)
+                                              : std::vector<int>(graph_.size(), -1)),
         uses_(graph_.size()) {
     for (const Graph::Step& step : graph_.steps) {
       for (int a = 0; a < step.arg_count(); ++a) ++uses_[step.args[a]];

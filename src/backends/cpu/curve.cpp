@@ -99,7 +99,7 @@ struct Ancestry {
 };
 
 /// A step marked in `kept` is computed anyway, so what follows starts from it.
-std::vector<Ancestry> trace_roots(const Graph& graph, const std::vector<bool>& kept) {
+std::vector<Ancestry> trace_roots(const Graph& graph, const std::vector<bool>& kept, bool with_uniforms) {
   std::vector<Ancestry> result;
   for (int i = 0; i < graph.size(); ++i) {
     const Graph::Step& step = graph.steps[i];
@@ -107,7 +107,10 @@ std::vector<Ancestry> trace_roots(const Graph& graph, const std::vector<bool>& k
     bool single = is_smooth(step.value->op);
     for (int a = 0; a < step.arg_count(); ++a) {
       const int arg = step.args[a];
-      if (!graph.steps[arg].value->varies) continue;
+      if (const Value& value = graph.steps[arg].value; !value->varies) {
+        single = single && (with_uniforms || value->op == Op::constant);
+        continue;
+      }
       const Ancestry parent = kept[arg] ? Ancestry{arg, false} : result[arg];
       single = single && (own.root < 0 || own.root == parent.root);
       own = {parent.root, own.costly || parent.costly};
@@ -173,9 +176,9 @@ std::shared_ptr<const CurveTable> Program::Curve::table(std::span<const double> 
   return table_ = fitted;
 }
 
-std::vector<int> find_curves(const Graph& graph) {
+std::vector<int> find_curves(const Graph& graph, bool with_uniforms) {
   std::vector<bool> kept(graph.size());
-  const std::vector<Ancestry> first = trace_roots(graph, kept);
+  const std::vector<Ancestry> first = trace_roots(graph, kept, with_uniforms);
   const auto keep = [&](int end) {
     if (first[end].costly) kept[before_trimmings(graph, end)] = true;
   };
@@ -186,7 +189,8 @@ std::vector<int> find_curves(const Graph& graph) {
   }
   for (const int output : graph.outputs) keep(output);
   std::vector<int> roots;
-  for (const Ancestry& step : trace_roots(graph, kept)) roots.push_back(step.costly ? step.root : -1);
+  for (const Ancestry& step : trace_roots(graph, kept, with_uniforms))
+    roots.push_back(step.costly ? step.root : -1);
   return roots;
 }
 

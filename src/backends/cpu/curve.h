@@ -43,6 +43,6 @@ struct Program::Curve {
 
 /// For each step of a graph of single numbers, the earlier step of which it is a costly function alone, or
 /// -1.
-std::vector<int> find_curves(const Graph& graph);
+std::vector<int> find_curves(const Graph& graph, bool with_uniforms);
 
 }  // namespace tonemill::cpu

@@ -56,8 +56,9 @@ struct Program {
 
 /// Each can be switched off, to find which one changes a picture.
 struct Optimisations {
-  bool merge_sums = true;  ///< Additions, scalings and the clamp after them become one instruction.
-  bool fit_curves = true;  ///< Costly functions of one number become tables.
+  bool merge_sums = true;       ///< Additions, scalings and the clamp after them become one instruction.
+  bool fit_curves = true;       ///< Costly functions of one number become tables.
+  bool fit_live_curves = true;  ///< Those too that a uniform changes, which must then be fitted again.
 };
 
 Program compile(const std::vector<Value>& expression, Optimisations optimisations);

@@ -74,8 +74,6 @@ std::vector<Buffer> render_chunks(const OutputImage& image, Sample sample, int y
 }  // namespace
 
 void write_exr(AtomicFile& file, const OutputImage& image) {
-  if (image.depth_bits != 16 && image.depth_bits != 32)
-    wrong_call("an EXR has 16 or 32 bits, not {}", image.depth_bits);
   const Sample sample = image.depth_bits == 16 ? Sample::f16 : Sample::f32;
   const std::string header = header_bytes(image, sample);
   const std::size_t chunk_count = (image.extent.height + chunk_rows - 1) / chunk_rows;

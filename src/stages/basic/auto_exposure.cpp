@@ -7,8 +7,8 @@ namespace tonemill::stages {
 
 namespace {
 
-Value meter_and_expose(Context& s, const Value& c) {
-  s.needs("the whole picture");
+Value stops_over_grey(Context& s, const Value& c) {
+  if (const std::optional<Value> frozen = s.frozen_reading()) return *frozen;
   constexpr int max_cells = 96;  // Along a side. A firefly spoils one cell, which is then trimmed.
   const Extent extent = s.picture.extent;
   const Extent grid{std::min(extent.width, max_cells), std::min(extent.height, max_cells)};
@@ -17,10 +17,12 @@ Value meter_and_expose(Context& s, const Value& c) {
   const Value cell = s.plan.resample(rgb(Y, is_lit, 0), Resample::box(extent, grid));
 
   const double rate = s.args.number("speed");
-  const Value stops_over =
-      s.plan.add_meter({s.id, s.args.number("trim"), rate, rate},
-                       log2(cell[0] / max(cell[1], 1e-20) / s.number("grey")), cell[1], grid);
-  return s.expose(c, exp2(clamp(-stops_over, -s.number("max_stops"), s.number("max_stops"))));
+  return s.plan.add_meter({s.id, s.args.number("trim"), rate, rate},
+                          log2(cell[0] / max(cell[1], 1e-20) / s.number("grey")), cell[1], grid);
+}
+
+Value meter_and_expose(Context& s, const Value& c) {
+  return s.expose(c, exp2(clamp(-stops_over_grey(s, c), -s.number("max_stops"), s.number("max_stops"))));
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ Value as_r11g11b10f(const Value& c) {
 /// How many stops the adapted scene lies above middle gray: x. The games add 20 to keep it positive on the
 /// GPU and take it off again, which changes nothing.
 Value adapted_stops(Context& s, const Value& c, const Value& undo_pre_exposure) {
-  s.needs("the whole picture");
+  if (const std::optional<Value> frozen = s.frozen_reading()) return *frozen;
   const Extent extent = s.picture.extent;
   Value half = s.plan.resample(c, Resample::bilinear(extent, halved(extent)));
   if (s.args.flag("r11g11b10f")) half = as_r11g11b10f(half);

@@ -1,5 +1,5 @@
+#include "stages/tone/reinhard.h"
 #include "colour/primaries.h"
-#include "stages/stage.h"
 
 namespace tonemill::stages {
 
@@ -23,7 +23,7 @@ Stage reinhard() {
           .summary = "x / (1 + x), on each channel.",
           .source = reinhard_paper,
           .gives = Referred::sdr_display,
-          .build = [](Context&, const Value& c) { return positive_light(c) / (1 + positive_light(c)); }};
+          .build = [](Context&, const Value& c) { return reinhard_curve(c); }};
 }
 
 Stage reinhard_extended() {

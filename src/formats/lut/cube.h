@@ -1,0 +1,22 @@
+#pragma once
+
+// .cube, in Adobe's and Resolve's dialects and any mix of them. OpenColorIO 2.1 refuses some real files, and
+// reads decimal commas as black.
+
+#include <string>
+#include <string_view>
+
+#include "core/lut.h"
+
+namespace tonemill {
+
+Lut parse_cube(std::string_view text);
+
+/// A 3D table alone, which every reader takes.
+std::string cube_text(const Table& cube, const Names& comments);
+
+/// A comment by which a file that we baked tells the `lut` stage what it takes and gives.
+std::string settings_comment(const Names& settings);
+Names settings_in_comment(std::string_view text);
+
+}  // namespace tonemill

@@ -1,0 +1,63 @@
+#include <tonemill/xbox.h>
+
+#include <algorithm>
+
+#include "backends/cpu/binding.h"
+#include "formats/dds.h"
+#include "jobs/look_choice.h"
+#include "jobs/table_look.h"
+
+namespace tonemill {
+
+struct XboxToneMapper::State {
+  State(Look look, double paper_white_nits)
+      : table(xbox_table_look(look, {}, paper_white_nits)),
+        plan(table.planned().plan),
+        lattice(table.lattice(size, lut_space("pq", table.light(), {}))),
+
+        program(cpu::compile(plan.result().expression, {.fit_live_curves = false})),
+        binding(program, plan.uniforms) {
+    for (const std::string& name : plan.uniform_names) {
+      const std::size_t dot = name.rfind('.');
+      legal.push_back(look.step(name.substr(0, dot))
+                          .args.parameter(name.substr(dot + 1, name.find('[', dot) - dot - 1))
+                          .legal);
+    }
+  }
+
+  TableLook table;
+  Plan plan;
+  Image lattice;
+  Image slice = Image::planar({size * size, 1}, 3);
+  cpu::Program program;
+  cpu::Binding binding;
+  std::vector<Range> legal;
+};
+
+XboxToneMapper::XboxToneMapper(const std::string& look, double paper_white_nits)
+    : state_(std::make_unique<State>(choose_look({.look = look}).look, paper_white_nits)) {}
+
+XboxToneMapper::~XboxToneMapper() = default;
+
+void XboxToneMapper::set(std::string_view parameter, double value) {
+  const Names& names = state_->plan.uniform_names;
+  const auto found = std::ranges::find(names, parameter);
+  if (found == names.end())
+    wrong_call("'{}' is not a live parameter; {}", parameter, suggest(parameter, names));
+  const auto [low, high] = state_->legal[found - names.begin()];
+  if (!(value >= low && value <= high))
+    wrong_call("{} is {}, but must be from {} to {}", parameter, value, low, high);
+  state_->plan.uniforms[found - names.begin()] = value;
+}
+
+void XboxToneMapper::bake(std::span<std::uint32_t, texel_count> texels) {
+  State& state = *state_;
+  state.binding.set_uniforms(state.plan.uniforms);
+  for (int blue = 0; blue < size; ++blue) {
+    const Image light = state.lattice.rows(blue, 1);
+    state.binding.run({&light, state.program.inputs.size()}, 0, state.slice);
+    pack_rgb10a2(state.slice, texels.subspan(texel_count / size * blue));
+  }
+}
+
+}  // namespace tonemill
