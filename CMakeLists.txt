@@ -29,10 +29,11 @@ find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libisal libzstd lcms2)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libisal libzstd lcms2 libjpeg libtiff-4>=4.5)
 
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 find_path(OCIO_INCLUDE_DIR OpenColorIO/OpenColorIO.h REQUIRED)  # Debian 12's CMake package for it is misplaced.
+find_library(B64_LIBRARY b64 REQUIRED)
 find_library(OCIO_LIBRARY OpenColorIO REQUIRED)
 
 add_subdirectory(src)

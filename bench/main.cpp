@@ -23,6 +23,21 @@ struct Setup {
   Path scratch;
 };
 
+/// The default stack with every operator doing something, after bloom, glare, blur and sharpening if asked.
+Names corona_with(const std::optional<std::string>& lens) {
+  Names stages{"simple_exposure stops=-0.5",
+               "white_balance temperature=5500",
+               "green_magenta_tint tint=0.05",
+               "contrast contrast=2",
+               "saturation saturation=0.05",
+               "tone_curve darks=0.2",
+               "aces_ot"};
+  if (lens) stages.insert(stages.begin(), {"bloom_glare " + *lens, "blur", "sharpen"});
+  Names options{"--set", "output.encoding=gamma"};
+  for (const std::string& stage : stages) options.insert(options.end(), {"--stage", "corona." + stage});
+  return options;
+}
+
 void file_to_file(const Setup& setup) {
   const std::string ours = setup.scratch / "tonemill.png";
   const std::string theirs = setup.scratch / "ffmpeg.png";
@@ -38,6 +53,10 @@ void file_to_file(const Setup& setup) {
                      filter,   "-compression_level", "1",  "-pred", "up",        theirs};
   const std::vector<std::pair<std::string, Names>> variants{
       {"gt7 on one thread", {"--threads", "1"}},
+      {"corona, seven operators", corona_with({})},
+      {"corona, lens effects of size 1", corona_with("size=1")},
+      {"corona, lens effects of size 15", corona_with("size=15")},
+      {"corona, lens effects of size 100", corona_with("size=100")},
       {"elden-ring, 10 bits", {"--look", "elden-ring"}},
       {"elden-ring, 8 bits", {"--look", "elden-ring", "--depth", "8"}}};
 

@@ -32,7 +32,7 @@ add_folder(stages PUBLIC tonemill_colour)
 add_folder(look PUBLIC tonemill_stages PRIVATE tomlplusplus::tomlplusplus)
 add_folder(backends PUBLIC tonemill_graph PRIVATE tonemill_simd)
 add_folder(formats PUBLIC tonemill_core PRIVATE tonemill_simd OpenEXR::OpenEXR PNG::PNG ZLIB::ZLIB PkgConfig::codecs
-           pugixml::pugixml ${OCIO_LIBRARY})
+           pugixml::pugixml ${OCIO_LIBRARY} ${B64_LIBRARY})
 add_folder(importers PUBLIC tonemill_look tonemill_formats)
 add_folder(jobs PUBLIC tonemill_importers tonemill_backends PRIVATE nlohmann_json::nlohmann_json)
 target_include_directories(tonemill_formats SYSTEM PRIVATE ${OCIO_INCLUDE_DIR})

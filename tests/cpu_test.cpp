@@ -80,6 +80,28 @@ TEST(Compiler, EachOptimisationCanBeLeftOut) {
   }
 }
 
+TEST(Filters, RepeatingAndIrregularTapsMatchTheReference) {
+  for (const int width : {1, 9, 400, 531}) {
+    const Image image = random_image({width, 37}, -2, 0);
+    for (const Taps& across : {Taps::gaussian(width, 2.2), Taps::gaussian(width, width / 2 + 6, -5.5, 2, 1.5),
+                               Taps::bilinear(width, 2 * width), Taps::box(width, 1 + width / 3)}) {
+      Plan plan;
+      const Value c = read_colour(plan.add_source(image.extent, 3));
+      const Extent extent{across.output_size(), 50};
+      const Value resampled = plan.resample(c, {across, Taps::bilinear(37, 50)});
+      plan.add_result({plan.convolve(resampled, extent, {{{0, 0, 0.5}, {-70, 3, 0.25}, {65, -49, 0.25}}})},
+                      extent);
+      const Image expected = Image::planar(extent, 3);
+      make_renderer(Backend::reference, plan)->render({source_of(image)}, expected);
+      on_every_backend([&](Backend backend) {
+        const Image got = Image::planar(extent, 3);
+        make_renderer(backend, plan)->render({source_of(image)}, got);
+        EXPECT_LT(largest_difference(got, expected), 1e-6) << width;
+      });
+    }
+  }
+}
+
 TEST(Samples, VectorsAndSingleSamplesAgreeInEveryLayout) {
   const Image source = Image::planar({77, 2}, 4);
   for (int i = 0; i < 77 * 8; ++i) source.set(i % 77, i / 77 % 2, i / 154, (i - 20) / 510.0);

@@ -6,10 +6,6 @@
 namespace tonemill::test {
 namespace {
 
-Image impulse(Extent extent, int at_x, int at_y) {
-  return image_of(extent, [=](int x, int y) { return x == at_x && y == at_y ? Triple{1, 1, 1} : Triple{}; });
-}
-
 TEST(Bloom, KeepsAFlatPictureAndTheEnergyOfALight) {
   const Look look = look_of({"bloom intensity=0.5 size=0.3"});
   on_every_backend([&](Backend backend) {

@@ -88,6 +88,10 @@ Image flat_image(Extent extent, const Triple& colour) {
   return image_of(extent, [&](int, int) { return colour; });
 }
 
+Image impulse(Extent extent, int at_x, int at_y) {
+  return image_of(extent, [=](int x, int y) { return x == at_x && y == at_y ? Triple{1, 1, 1} : Triple{}; });
+}
+
 Image random_image(Extent extent, double low_stops, double high_stops) {
   std::mt19937 random(7);
   const auto light = [&] { return std::exp2(std::uniform_real_distribution(low_stops, high_stops)(random)); };

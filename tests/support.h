@@ -39,6 +39,8 @@ void on_every_backend(const std::function<void(Backend)>& test);
 
 Image image_of(Extent extent, const std::function<Triple(int x, int y)>& colour);
 Image flat_image(Extent extent, const Triple& colour);
+/// Black, but for one white pixel.
+Image impulse(Extent extent, int at_x, int at_y);
 /// Seeded, with channels spread evenly in stops.
 Image random_image(Extent extent, double low_stops, double high_stops);
 

@@ -9,6 +9,7 @@
 #include "core/simd.h"
 #include "jobs/bake.h"
 #include "jobs/compare.h"
+#include "jobs/corona_command.h"
 #include "jobs/describe.h"
 #include "jobs/eval.h"
 #include "jobs/info.h"
@@ -50,6 +51,16 @@ void add_import_options(CLI::App& command, ImportOptions& options) {
   command.add_option("--grading", options.grading, "The map's grading package")
       ->type_name("FILE")
       ->group(group);
+  const auto add_list = [&](const char* name, Names& list, const char* type, const char* help) {
+    command.add_option(name, list, help)->type_name(type)->group("Corona")->allow_extra_args(false);
+  };
+  add_list("--corona", options.corona, "'Type name = value'|FILE",
+           "Change Corona's settings, LightMix and denoising among them");
+  add_list("--lut-dir", options.lut_folders, "FOLDER", "Where else to look for its LUTs");
+  command
+      .add_flag("--skip-missing", options.skip_missing,
+                "Leave out unknown operators and LUTs that cannot be found")
+      ->group("Corona");
 }
 
 /// `looks`, if given, takes any number of --look.
@@ -87,8 +98,13 @@ void add_render(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("render", "Turn an HDR image into a picture");
   auto& job = state_for<RenderJob>(command, [](RenderJob& job) { say_all(render(job)); });
   command.add_option("input", job.inputs, "An OpenEXR, PNG or DDS file")->required()->type_name("FILE");
-  command.add_option("-o,--output", job.output, "A .png, .exr or .dds file")->required()->type_name("FILE");
+  command.add_option("-o,--output", job.output, "A .png, .jpg, .tif, .exr or .dds file")
+      ->required()
+      ->type_name("FILE");
   add_input_options(command, job.input);
+  command.add_option("--element", job.elements, "A Corona element to write; repeatable, and * is all")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
   command.add_flag("--samples", job.inputs_are_samples,
                    "The inputs are one sample each of the same pixels, for the resolve stage");
   command.add_option("--depth", job.depth_bits, "Bits: 8, 10 or 16 in a PNG; 16 or 32 in an EXR")
@@ -126,7 +142,7 @@ void add_info(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("info", "Say what a file holds, and what render would choose");
   auto& request = state_for<Request>(
       command, [](Request& asked) { print(describe_file(asked.file, asked.input, asked.json)); });
-  command.add_option("file", request.file, "An image, or a game's GPARAM or TPF file")
+  command.add_option("file", request.file, "An image, Corona's settings, or a game's GPARAM or TPF file")
       ->required()
       ->type_name("FILE");
   command.add_flag("--json", request.json, "For scripts");
@@ -139,7 +155,8 @@ void add_import(CLI::App& app) {
     ImportOptions options;
     Path output;
   };
-  CLI::App& command = *app.add_subcommand("import", "Turn a game's draw parameters into a look file");
+  CLI::App& command =
+      *app.add_subcommand("import", "Turn Corona's settings or a game's draw parameters into a look file");
   auto& request = state_for<Request>(
       command, [](Request& asked) { say_all(import_to_file(asked.files, asked.options, asked.output)); });
   command.add_option("files", request.files, "Later ones override earlier ones")
@@ -152,6 +169,20 @@ void add_import(CLI::App& app) {
       ->allow_extra_args(false)
       ->type_name("W,W,...")
       ->group("Draw parameters");
+}
+
+void add_export(CLI::App& app) {
+  struct Request {
+    LookOptions look;
+    std::optional<std::string> base;
+    Path output;
+  };
+  CLI::App& command = *app.add_subcommand("export", "Write a look as a look file, or as Corona's settings");
+  auto& request = state_for<Request>(
+      command, [](Request& asked) { say_all(export_look(asked.look, asked.base, asked.output)); });
+  command.add_option("-o,--output", request.output, "A .toml or .conf file")->required()->type_name("FILE");
+  command.add_option("--base", request.base, "A .conf whose other settings are kept")->type_name("FILE");
+  add_look_options(command, request.look);
 }
 
 void add_bake(CLI::App& app) {
@@ -248,9 +279,13 @@ int run(int argc, char** argv) {
   add_info(app);
   add_catalogue_commands(app);
   add_import(app);
+  add_export(app);
   add_bake(app);
   add_compare(app);
   add_strip(app);
+  app.add_subcommand("corona", "Take CoronaImageCmd's command line");
+  if (argc > 1 && argv[1] == std::string_view("corona"))
+    return run_corona_command({argv + 2, argv + argc}, {print, say}) ? 0 : status_failed;
   try {
     check_command(app, argc, argv);
     app.parse(argc, argv);

@@ -32,6 +32,8 @@ class AtomicFile {
 
   void write(std::string_view bytes);
   void seek(std::uint64_t offset);
+  /// For a library that writes by itself.
+  [[nodiscard]] std::FILE* stream() const { return file_.get(); }
   /// Where what has been written so far can be read.
   const Path& draft();
   void commit();

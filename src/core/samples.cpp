@@ -192,6 +192,7 @@ void load_run(const Image& image, int x, int y, int count, const Planes& planes)
 void store_run(const Image& image, int x, int y, int count, const Planes& planes) {
   const int together = store_together(image, x, y, count, planes);
   for (int c = 0; c < image.channel_count; ++c) {
+    if (planes[c] == nullptr) continue;
     const int done = together > 0 ? together : store_channel(image.channels[c], x, y, count, planes[c]);
     for (int i = done; i < count; ++i) image.set(x + i, y, c, planes[c][i]);
   }

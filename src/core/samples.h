@@ -14,7 +14,8 @@ using Planes = std::array<float*, max_channels>;
 /// Reads `count` pixels from (x, y) rightward. Channels whose plane is null are skipped.
 void load_pixels(const Image& image, int x, int y, int count, const Planes& planes);
 
-/// Writes `count` pixels from (x, y) rightward. Integer codes are clamped and rounded to nearest.
+/// Writes `count` pixels from (x, y) rightward. Integer codes are clamped and rounded to nearest. Null planes
+/// are skipped.
 void store_pixels(const Image& image, int x, int y, int count, const Planes& planes);
 
 /// Copies the channels that `to` has, converting between layouts.

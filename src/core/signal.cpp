@@ -84,6 +84,12 @@ bool Signal::has_encoding_of(const Signal& other) const {
          (transfer != Transfer::hlg || peak_nits == other.peak_nits);
 }
 
+double Signal::nominal_gamma() const {
+  if (transfer == Transfer::srgb) return 2.2;
+  if (transfer == Transfer::bt1886) return bt1886_gamma;
+  return is_linear() ? 1 : gamma;
+}
+
 std::string Signal::encoding_name() const {
   return transfer == Transfer::gamma ? fmt::format("gamma {:.3g}", gamma) : name_of(transfer);
 }

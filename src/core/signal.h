@@ -64,6 +64,8 @@ struct Signal {
   /// Whether the codes stand for luminances rather than fractions of white.
   [[nodiscard]] bool is_absolute() const;
   [[nodiscard]] bool has_encoding_of(const Signal& other) const;
+  /// The pure power that is nearest to an SDR encoding.
+  [[nodiscard]] double nominal_gamma() const;
   [[nodiscard]] std::string encoding_name() const;
   [[nodiscard]] std::string describe() const;
 };

@@ -39,6 +39,34 @@ bool is_srgb_curve(const cmsToneCurve& curve) {
 
 }  // namespace
 
+std::string icc_profile_of(const Signal& signal) {
+  const auto& [r, g, b, w] = signal.primaries;
+  if (signal.is_absolute() || signal.primaries.matches(cie_xyz))
+    fail("this format cannot be tagged as {}; write a PNG or an EXR", signal.describe());
+  const Profile srgb(cmsCreate_sRGBProfile(), cmsCloseProfile);
+  const std::unique_ptr<cmsToneCurve, decltype(&cmsFreeToneCurve)> curve(
+      signal.transfer == Transfer::srgb ? cmsDupToneCurve(&tag_of<cmsToneCurve>(srgb, cmsSigGreenTRCTag))
+                                        : cmsBuildGamma(nullptr, signal.nominal_gamma()),
+      cmsFreeToneCurve);
+  const cmsCIExyY white{w.x, w.y, 1};
+  const cmsCIExyYTRIPLE primaries{{r.x, r.y, 1}, {g.x, g.y, 1}, {b.x, b.y, 1}};
+  const Profile profile(
+      cmsCreateRGBProfile(&white, &primaries, std::array{curve.get(), curve.get(), curve.get()}.data()),
+      cmsCloseProfile);
+  const std::unique_ptr<cmsMLU, decltype(&cmsMLUfree)> name(cmsMLUalloc(nullptr, 1), cmsMLUfree);
+  cmsMLUsetASCII(name.get(), "en", "US", signal.describe().c_str());
+  cmsUInt32Number size = 0;
+  if (!profile || !cmsWriteTag(profile.get(), cmsSigProfileDescriptionTag, name.get()) ||
+      !cmsSaveProfileToMem(profile.get(), nullptr, &size)) {
+    fail("cannot make an ICC profile for {}", signal.describe());
+  }
+  std::string bytes(size, 0);
+  cmsSaveProfileToMem(profile.get(), bytes.data(), &size);
+  return bytes.replace(24, 12,
+                       std::string{7, '\xD0', 0, 1, 0, 1, 0, 0, 0, 0, 0,
+                                   0});  // A fixed date, so that the same picture is the same file.
+}
+
 Signal signal_of_icc_profile(ConstBytes bytes) {
   const Profile profile(cmsOpenProfileFromMem(bytes.data(), bytes.size()), cmsCloseProfile);
   const bool is_grey = profile && cmsGetColorSpace(profile.get()) == cmsSigGrayData;

@@ -5,10 +5,13 @@
 #include <algorithm>
 
 #include "core/fail.h"
+#include "core/parallel.h"
 #include "core/samples.h"
 #include "formats/dds.h"
 #include "formats/exr/exr.h"
+#include "formats/jpeg.h"
 #include "formats/png/png_file.h"
+#include "formats/tiff_file.h"
 
 namespace tonemill {
 namespace {
@@ -27,7 +30,19 @@ ImageFile open_by_content(const Path& path, const std::optional<std::string>& la
 }  // namespace
 
 ImageFile open_image(const Path& path, const std::optional<std::string>& layer) {
-  return Origin{path.string()}.blame([&] { return open_by_content(path, layer); });
+  ImageFile image = Origin{path.string()}.blame([&] { return open_by_content(path, layer); });
+  image.path = path;
+  return image;
+}
+
+void OutputImage::stream_interleaved(Sample sample, const std::function<void(const Image&)>& write) const {
+  stream_bands(extent.height, band_rows, [&](int y, int count) -> InOrder {
+    const Image band = Image::interleaved({extent.width, count}, channel_count, sample);
+    render(y, band);
+    return [band, &write] {
+      for (int row = 0; row < band.extent.height; ++row) write(band.rows(row, 1));
+    };
+  });
 }
 
 void write_image(const Path& path, const Image& image, const Signal& signal, int depth_bits) {
@@ -56,6 +71,10 @@ std::optional<int> OutputFormat::checked_depth(std::optional<int> bits) const {
 
 const OutputFormat& output_format_of(const Path& path) {
   static const std::vector<OutputFormat> formats{{".png", write_png, {8, 10, 16}},
+                                                 {".jpg", write_jpeg, {8}, 8, 32, 8},
+                                                 {".jpeg", write_jpeg, {8}, 8, 32, 8},
+                                                 {".tif", write_tiff, {8, 16, 32}, 16},
+                                                 {".tiff", write_tiff, {8, 16, 32}, 16},
                                                  {".exr", write_exr, {16, 32}, 32, 16},
                                                  {".dds", write_dds, {8, 10, 16, 32}, 10, 16, 10}};
   Names extensions;
@@ -64,7 +83,7 @@ const OutputFormat& output_format_of(const Path& path) {
     extensions.push_back(format.extension);
   }
   wrong_call("cannot write {}: unsupported format; end the name in {}", path.string(),
-             join(extensions, " or "));
+             "one of " + join(extensions));
 }
 
 }  // namespace tonemill

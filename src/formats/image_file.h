@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -22,6 +23,9 @@ struct ImageFile {
   std::string unusable_tag = {};  ///< Why its tag cannot be honoured, which matters only if it is managed.
   Alpha alpha = Alpha::none;
   double pixel_aspect = 1;
+  Path path = {};
+  std::map<std::string, std::string> attributes =
+      {};  ///< Those of an EXR's header that are Corona's, as text.
 
   /// Red, green, blue and any alpha over the data window, as stored. Grey is repeated. Errors name the file.
   Source stored = {};
@@ -49,6 +53,9 @@ struct OutputImage {
   double pixel_aspect = 1;
   int band_rows = default_band_rows;  ///< What `render` does best.
   std::function<void(int y, const Image& into)> render = {};
+
+  /// Renders in parallel, and hands `write` one row after another.
+  void stream_interleaved(Sample sample, const std::function<void(const Image& row)>& write) const;
 };
 
 struct OutputFormat {

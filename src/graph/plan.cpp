@@ -41,6 +41,12 @@ Value Plan::resample(const Value& image, const Resample& filter) {
   return image->width == 1 ? read_channel(index, 0) : read_colour(index);
 }
 
+Value Plan::convolve(const Value& colour, Extent extent, const Stencil& stencil) {
+  add_result({colour}, extent);
+  layers.back().stencil = stencil;
+  return read_colour(layer_count() - 1);
+}
+
 Value Plan::add_meter(Meter meter, const Value& stops, const Value& weight, Extent extent) {
   meter.layer = layer_count();
   add_result({stops, weight}, extent);

@@ -24,16 +24,28 @@ struct Resample {
   }
 };
 
+/// A sparse kernel of any shape, the same at every pixel. Outside the image is zero. Streaks are this.
+struct Stencil {
+  struct Tap {
+    int x, y;
+    float weight;
+  };
+
+  std::vector<Tap> taps;
+};
+
 /// Rounded up, as render targets are.
 inline Extent halved(Extent extent) { return {(extent.width + 1) / 2, (extent.height + 1) / 2}; }
 
-/// An image in a plan: a source, or an expression of earlier layers with an optional filter after it.
+/// An image in a plan: a source, or an expression of earlier layers with an optional filter or stencil after
+/// it.
 struct Layer {
   Extent extent;
   int channel_count = 3;
   std::optional<int> source = {};
   std::vector<Value> expression = {};
   std::optional<Resample> filter = {};
+  std::optional<Stencil> stencil = {};
 
   /// The size at which the expression is evaluated: that of the layers it reads.
   [[nodiscard]] Extent expression_extent() const {
@@ -62,6 +74,7 @@ struct Plan {
   int add_source(Extent extent, int channel_count);
   /// Filters `image`, a single number or a colour, and returns the result's pixel.
   Value resample(const Value& image, const Resample& filter);
+  Value convolve(const Value& colour, Extent extent, const Stencil& stencil);
   /// Measures `stops` over an image of `extent`, and returns the adapted reading.
   Value add_meter(Meter meter, const Value& stops, const Value& weight, Extent extent);
   void add_result(const std::vector<Value>& expression, Extent extent);

@@ -5,6 +5,22 @@
 
 namespace tonemill {
 
+namespace {
+
+std::vector<Taps::Tap> gaussian_around(double centre, double sigma) {
+  const double reach = std::max(Taps::gaussian_reach_sigmas * sigma, 1.0);
+  std::vector<Taps::Tap> taps;
+  double total = 0;
+  for (int input = static_cast<int>(std::ceil(centre - reach)); input <= centre + reach; ++input) {
+    taps.push_back({input, std::exp(-0.5 * std::pow((input - centre) / sigma, 2))});
+    total += taps.back().weight;
+  }
+  for (Taps::Tap& tap : taps) tap.weight /= total;
+  return taps;
+}
+
+}  // namespace
+
 Taps Taps::box(int input_size, int output_size) {
   Taps result(input_size);
   const double width = static_cast<double>(input_size) / output_size;
@@ -35,22 +51,27 @@ Taps Taps::bilinear(int input_size, int output_size, const std::vector<Offset>& 
   return result;
 }
 
-Taps Taps::gaussian(int input_size, int output_size, double sigma_input_pixels) {
-  const auto mirrored = [&](int input) {
-    const int folded = (input % (2 * input_size) + 2 * input_size) % (2 * input_size);
-    return std::min(folded, 2 * input_size - 1 - folded);
-  };
-  const double reach = std::max(3.6 * sigma_input_pixels, 1.0);  // Leaves out 0.03 % of the light.
+Taps Taps::gaussian(int size, double sigma_pixels) {
+  Taps result(size);
+  for (int output = 0; output < size; ++output) {
+    std::vector<Tap> taps = gaussian_around(output, sigma_pixels);
+    for (Tap& tap : taps) {
+      const int folded = (tap.input % (2 * size) + 2 * size) % (2 * size);
+      tap.input = std::min(folded, 2 * size - 1 - folded);
+    }
+    result.add_output(taps);
+  }
+  return result;
+}
+
+Taps Taps::gaussian(int input_size, int output_size, double first_centre, double spacing,
+                    double sigma_input_pixels) {
   Taps result(input_size);
   for (int output = 0; output < output_size; ++output) {
-    const double centre = (output + 0.5) * input_size / output_size - 0.5;
-    std::vector<Tap> taps;
-    double total = 0;
-    for (int input = static_cast<int>(std::ceil(centre - reach)); input <= centre + reach; ++input) {
-      taps.push_back({mirrored(input), std::exp(-0.5 * std::pow((input - centre) / sigma_input_pixels, 2))});
-      total += taps.back().weight;
+    std::vector<Tap> taps = gaussian_around(first_centre + output * spacing, sigma_input_pixels);
+    for (Tap& tap : taps) {
+      if (tap.input < 0 || tap.input >= input_size) tap.weight = 0;
     }
-    for (Tap& tap : taps) tap.weight /= total;
     result.add_output(taps);
   }
   return result;

@@ -29,8 +29,14 @@ class Taps {
   /// Linear reads, as a GPU's sampler makes them, at offsets from each output's centre.
   static Taps bilinear(int input_size, int output_size, const std::vector<Offset>& offsets = {{0, 1}});
 
-  /// Mirrored at the edges, which then neither darken nor gain light.
-  static Taps gaussian(int input_size, int output_size, double sigma_input_pixels);
+  static constexpr double gaussian_reach_sigmas = 3.6;  // Leaves out 0.03 % of the light.
+
+  /// A blur, mirrored at the edges, which then neither darken nor gain light.
+  static Taps gaussian(int size, double sigma_pixels);
+
+  /// With output i centred on input `first_centre + i * spacing`, and zero outside the input.
+  static Taps gaussian(int input_size, int output_size, double first_centre, double spacing,
+                       double sigma_input_pixels);
 
   void add_output(const std::vector<Tap>& taps);
 

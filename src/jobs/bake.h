@@ -22,6 +22,6 @@ struct BakeJob {
 Names bake_target_names();
 
 /// Writes the table, reads it back and measures it. Returns the report, a line for each fact.
-Names bake(const BakeJob& job);
+Names bake(const BakeJob& asked);
 
 }  // namespace tonemill

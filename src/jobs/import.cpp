@@ -4,6 +4,7 @@
 
 #include "formats/fromsoft/dcx.h"
 #include "importers/fromsoft.h"
+#include "jobs/corona_settings.h"
 #include "jobs/file_assets.h"
 #include "jobs/input.h"
 #include "look/look_file.h"
@@ -63,16 +64,20 @@ bool is_importable(const Path& path) {
   std::error_code not_a_file;  // A pipe can be read only once.
   if (lower_case(path.extension().string()) == ".toml" || !is_regular_file(path, not_a_file)) return false;
   const std::string start = Origin{path.string()}.blame([&] { return read_start(path, 1024); });
-  return start.starts_with(dcx_signature) || is_gparam(start);
+  return start.starts_with(dcx_signature) || is_gparam(start) || holds_corona_settings(path);
 }
 
 Imported import_files(const Names& paths, const ImportOptions& options) {
-  return import_gparams(paths, options);
+  if (!holds_corona_settings(paths[0])) return import_gparams(paths, options);
+  if (options.is_for_games()) wrong_call("--game, --hour, --grading and --weights are for draw parameters");
+  const CoronaSettings settings = CoronaSettings::gather(nullptr, paths, options);
+  return import_corona(settings.conf, settings.search);
 }
 
 Names import_to_file(const Names& paths, const ImportOptions& options, const Path& output) {
   Imported imported = import_files(paths, options);
   protect_inputs(output, paths);
+  protect_inputs(output, options.corona);
   protect_inputs(output, imported.look.files());
   for (Step& step : imported.look.steps) step.origin = {};
   FileAssets assets;

@@ -14,7 +14,12 @@ struct ImportOptions {
   std::optional<std::string> grading = {};
   std::vector<double> weights = {};
 
-  [[nodiscard]] bool is_given() const { return game || hour || grading || !weights.empty(); }
+  Names corona = {};  ///< Properties, as `Type name = value`, and .conf files, to apply in turn.
+  Names lut_folders = {};
+  bool skip_missing = false;
+  bool as_corona = false;  ///< Treat any image as Corona's.
+
+  [[nodiscard]] bool is_for_games() const { return game || hour || grading || !weights.empty(); }
 };
 
 /// Whether a file is another program's settings rather than a look file.

@@ -2,9 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include "formats/corona/coffi.h"
+#include "formats/corona/elements.h"
+#include "formats/exr/exr.h"
 #include "formats/fromsoft/dcx.h"
 #include "formats/fromsoft/tpf.h"
 #include "importers/fromsoft.h"
+#include "jobs/corona_settings.h"
 #include "jobs/look_choice.h"
 #include "jobs/statistics.h"
 
@@ -13,10 +17,40 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+Json describe_operator(const CoronaOperator& op) {
+  Json facts{{"class", "Chaos." + op.name + "Operator"},
+             {"entity", op.entity},
+             {"id", op.id},
+             {"enabled", op.is_enabled()},
+             {"params", Json::object()}};
+  for (const CoronaOperator::Field& field : op.fields) {
+    if (field.name == "enabled") continue;
+    Json& value = facts["params"][field.name];
+    for (const double number : field.numbers)
+      value.push_back(field.type == "bool" ? Json(number != 0) : Json(shortest(number)));
+    if (value.size() <= 1) value = value.empty() ? Json(field.text) : Json(value[0]);
+  }
+  return facts;
+}
+
+Json describe_conf(const Conf& conf) {
+  Json facts{{"settings", Json::object()}};
+  for (const Conf::Property& property : conf.properties) {
+    if (lower_case(property.name) != "colormap.pipeline") {
+      facts["settings"][property.name] = property.value;
+    } else if (!property.value.empty()) {
+      for (const CoronaOperator& op :
+           Origin{property.place}.blame([&] { return decode_coffi(property.value); }))
+        facts["stack"].push_back(describe_operator(op));
+    }
+  }
+  return facts;
+}
+
 Json describe_image(const Path& path, const InputOptions& options) {
   const ImageFile image = open_input(path, options);
   const Statistics statistics = measure(*image.stored);
-  return {
+  Json facts{
 
       {"format", image.format},
       {"width", image.display.width},
@@ -35,7 +69,15 @@ Json describe_image(const Path& path, const InputOptions& options) {
       {"max", statistics.highest},
       {"negative_samples", statistics.negative},
       {"nonfinite_samples", statistics.non_finite},
-      {"look", choose_look({}, &image).name}};
+      {"look", is_corona_file(image) ? "from its Corona header" : choose_look({}, &image).name}};
+  if (!is_corona_file(image)) return facts;
+  facts["layers"] = Json::array();
+  for (const Element& element : elements_of(image)) {
+    facts["layers"].push_back(element.layer);
+    facts["elements"][element.name] = element.is_tone_mapped ? "tone-mapped" : "raw";
+  }
+  facts.update(describe_conf(conf_of_header(image.attributes, path.string())));
+  return facts;
 }
 
 Json describe_gparam(const Gparam& gparam) {
@@ -69,6 +111,12 @@ Json describe_package(const std::vector<Texture>& textures) {
 Json describe_any(const Path& path, const InputOptions& options) {
   const Origin origin{path.string()};
   const std::string start = origin.blame([&] { return read_start(path, 1024); });
+  if (!start.starts_with(exr_signature) && holds_corona_settings(path)) {
+    Json facts{{"format", "Corona settings"}};
+    facts.update(describe_conf(
+        Conf::parse(origin.blame([&] { return read_file(path, max_conf_mib); }), path.string())));
+    return facts;
+  }
   if (!start.starts_with(dcx_signature) && !start.starts_with(tpf_signature) && !is_gparam(start))
     return describe_image(path, options);
   return origin.blame([&] {
@@ -81,6 +129,7 @@ Json describe_any(const Path& path, const InputOptions& options) {
 std::string plain(const Json& value) {
   if (value.is_string()) return value.get<std::string>();
   if (value.is_number_float()) return fmt::format("{:.7g}", value.get<double>());
+  if (value.contains("class")) return plain(value["class"]) + (value["enabled"] ? "" : " (off)");
   if (value.contains("time")) {
     const std::string id = value["id"] == 0 ? "" : fmt::format(" (id {})", plain(value["id"]));
     return fmt::format("{} at {}{}", plain(value["value"]), plain(value["time"]), id);

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "formats/corona/elements.h"
 #include "formats/lut/lut_file.h"
+#include "jobs/corona_settings.h"
+#include "jobs/input.h"
 #include "jobs/statistics.h"
 #include "look/look_file.h"
 
@@ -13,11 +16,22 @@ Origin option(std::string_view name, std::string_view value) {
   return {fmt::format("{} '{}'", name, excerpt(value)), Error::Kind::wrong_call};
 }
 
-ChosenLook named_look(const std::string& name, const ImportOptions& import = {}) {
+ChosenLook corona_look(const ImageFile* image, const Names& files, const ImportOptions& import) {
+  if (import.is_for_games()) wrong_call("--game, --hour and --grading are for draw parameters");
+  const CoronaSettings settings = CoronaSettings::gather(image, files, import);
+  const Imported imported = import_corona(settings.conf, settings.search);
+  const bool has_header = image != nullptr && is_corona_file(*image);
+  const std::string unnamed = has_header ? "from its Corona header" : "corona";
+  return {imported.look, files.empty() ? unnamed : files[0], settings.files, imported.notes, settings.conf};
+}
+
+ChosenLook named_look(const std::string& name, const ImportOptions& import = {},
+                      const ImageFile* image = nullptr) {
   const Path path(name);
   std::error_code ignored;
   const bool is_built_in = std::ranges::count(built_in_look_names(), name) > 0;
   if (!is_built_in && is_importable(path)) {
+    if (holds_corona_settings(path)) return corona_look(image, {name}, import);
     const Imported imported = import_files({name}, import);
     return {imported.look, name, {name}, imported.notes};
   }
@@ -30,7 +44,8 @@ ChosenLook named_look(const std::string& name, const ImportOptions& import = {})
   }
   if (lower_case(path.extension().string()) == ".cube")
     wrong_call("a LUT is a stage, not a look: --look gt7 --stage 'lut file={}'", name);
-  if (import.is_given()) wrong_call("--game, --hour and --grading go with a --look that is a GPARAM file");
+  if (import.is_for_games())
+    wrong_call("--game, --hour and --grading go with a --look that is a GPARAM file");
   if (is_built_in || !(path.has_extension() || path.has_parent_path() || exists(path, ignored))) {
     return {built_in_look(name), name, {}};
   }
@@ -47,9 +62,12 @@ ChosenLook screenshot_look(const ImageFile& image) {
 }
 
 ChosenLook starting_look(const LookOptions& options, const ImageFile* image) {
-  if (options.look) return named_look(*options.look, options.import);
-  if (options.import.is_given()) return named_look("gt7", options.import);
+  if (options.look) return named_look(*options.look, options.import, image);
+  if (options.import.is_for_games()) return named_look("gt7", options.import);
   if (!options.stages.empty()) return {{}, "from --stage", {}};
+  if (options.import.as_corona || !options.import.corona.empty() ||
+      (image != nullptr && is_corona_file(*image)))
+    return corona_look(image, {}, options.import);
   return image != nullptr && image->signal.is_absolute() ? screenshot_look(*image) : named_look("gt7");
 }
 
@@ -87,6 +105,9 @@ void prepend_exposure(Look& look, const std::string& stops) {
 ChosenLook choose_look(const LookOptions& options, const ImageFile* image) {
   ChosenLook chosen = starting_look(options, image);
   Look& look = chosen.look;
+  if (!options.import.corona.empty() && !chosen.corona && (image == nullptr || !is_corona_file(*image))) {
+    wrong_call("--corona changes Corona's settings, and neither the look nor the image has any");
+  }
   for (const std::string& stage : options.stages) {
     const Origin origin = option("--stage", stage);
     origin.blame([&] { look.add_from_text(stage, {"--stage", origin.kind}); });
@@ -97,6 +118,22 @@ ChosenLook choose_look(const LookOptions& options, const ImageFile* image) {
     option("--set", setting).blame([&] { look.set_from_text(setting); });
   std::ranges::copy(look.files(), std::back_inserter(chosen.files));
   return chosen;
+}
+
+Names export_look(const LookOptions& options, const std::optional<std::string>& base, const Path& output) {
+  const ChosenLook chosen = choose_look(options);
+  protect_inputs(output, chosen.files);
+  protect_inputs(output, {base.value_or("")});
+  const std::string extension = lower_case(output.extension().string());
+  if (extension == ".toml") {
+    write_file(output, look_as_text(chosen.look, output.parent_path()));
+    return chosen.notes;
+  }
+  if (extension != ".conf") wrong_call("a look is exported as a .toml or as Corona's .conf");
+  const ExportedConf exported = export_corona(
+      chosen.look, base ? CoronaSettings::gather(nullptr, {*base}, {}).conf : chosen.corona.value_or(Conf()));
+  write_file(output, "\uFEFF" + exported.conf.text());  // As Corona writes it.
+  return exported.notes;
 }
 
 }  // namespace tonemill

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "backends/renderer.h"
+#include "formats/corona/conf.h"
 #include "formats/image_file.h"
 #include "jobs/import.h"
 #include "look/look.h"
@@ -28,9 +29,14 @@ struct ChosenLook {
   std::string name;
   Names files;  ///< What it is read from, which no output may replace.
   Names notes = {};
+  std::optional<Conf> corona = {};  ///< The settings that it came from, if they are Corona's.
 };
 
 /// With no look named, the one that suits `image`.
 ChosenLook choose_look(const LookOptions& options, const ImageFile* image = nullptr);
+
+/// Writes the look as a look file, or as Corona's settings over those in `base`. Returns what the user should
+/// know.
+Names export_look(const LookOptions& options, const std::optional<std::string>& base, const Path& output);
 
 }  // namespace tonemill

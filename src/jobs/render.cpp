@@ -2,113 +2,12 @@
 
 #include <algorithm>
 
-#include "jobs/file_assets.h"
-#include "jobs/remarks.h"
-#include "jobs/survey.h"
-#include "look/planner.h"
+#include "jobs/corona_picture.h"
+#include "jobs/corona_settings.h"
+#include "jobs/file_render.h"
 
 namespace tonemill {
 namespace {
-
-/// Renders a picture through a look into a file that is yet to be committed.
-class FileRender {
- public:
-  FileRender(const RenderJob& job, const ImageFile& image, Look look, Path output,
-             std::optional<int> depth_bits)
-      : job_(job),
-        image_(image),
-        look_(std::move(look)),
-        output_(std::move(output)),
-        format_(output_format_of(output_)),
-        depth_bits_(format_.checked_depth(depth_bits)),
-        holds_floats_(depth_bits_ && *depth_bits_ >= format_.float_bits),
-        assets_(job.inputs[0], job.input) {
-    if (!job.dither) look_.output.set("dither", std::string("none"));
-    if (image.alpha == Alpha::none || job.alpha != AlphaPolicy::automatic) {
-      attempt(image.alpha, job.alpha == AlphaPolicy::keep && holds_alpha(), AlphaGuess::none);
-    } else {
-      render_with_best_alpha();
-    }
-  }
-
-  std::optional<AtomicFile> file;
-  Signal signal;
-  Names notes;
-
- private:
-  [[nodiscard]] bool holds_alpha() const { return depth_bits_ != format_.bits_without_alpha; }
-
-  /// Alpha is known only once the file has been read, so this guesses, and most files prove the first guess
-  /// right. A wrong one is usually found out within a few rows.
-  void render_with_best_alpha() {
-    if ((!holds_floats_ || !holds_alpha()) && !image_.is_padded() &&
-        attempt(Alpha::none, false, AlphaGuess::opaque))
-      return;
-    if (!holds_alpha()) return flatten(image_.alpha, "this format has no room for alpha");
-    if (plan_for(image_.alpha, true).has_spread_light())
-      return flatten(image_.alpha, "the look spreads light beyond alpha");
-    const bool can_hide_light = !holds_floats_ && image_.alpha == Alpha::premultiplied;
-    if (!attempt(image_.alpha, true, can_hide_light ? AlphaGuess::covers_all_light : AlphaGuess::none)) {
-      flatten(Alpha::none, "alpha is zero where there is light");
-    }
-  }
-
-  void flatten(Alpha alpha, std::string_view why) {
-    attempt(alpha, false, AlphaGuess::none);
-    notes.push_back(fmt::format("{}, so the picture is flattened onto black{}", why,
-                                holds_alpha() ? "; --alpha keep keeps it" : ""));
-  }
-
-  PlannedLook plan_for(Alpha alpha, bool keep_alpha) {
-    const int sample_images = job_.inputs_are_samples ? static_cast<int>(job_.inputs.size()) : 1;
-    const PlanOutput wanted{holds_floats_ ? PlanOutput::Form::values : PlanOutput::Form::codes, depth_bits_,
-                            keep_alpha};
-    return plan_look(look_, {image_.display, image_.signal, alpha, sample_images}, wanted, assets_);
-  }
-
-  /// Writes the file, unless what it reads proves the guess wrong or leaves the picture invisible.
-  bool attempt(Alpha alpha, bool keep_alpha, AlphaGuess guess) {
-    const PlannedLook planned = plan_for(alpha, keep_alpha);
-    const auto survey = std::make_shared<Survey>(image_.stored, guess);
-    FrameState state;
-    file.emplace(output_);
-    try {
-      write(planned, windowed(survey, image_.data_x, image_.data_y, image_.display), state);
-    } catch (const WrongAlphaGuess&) {
-      return false;
-    }
-    if (keep_alpha && job_.alpha == AlphaPolicy::automatic && !survey->saw_coverage()) return false;
-    signal = planned.output;
-    notes = remarks_on_render(planned, state, *survey, image_.signal);
-    if (holds_floats_ && !signal.is_linear())
-      notes.push_back(fmt::format("the file holds {} values, not linear light", signal.encoding_name()));
-    return true;
-  }
-
-  void write(const PlannedLook& planned, const Source& picture, FrameState& state) {
-    const auto renderer = make_renderer(job_.look.backend, planned.plan);
-    const auto frame = renderer->start(planned.sources_with(picture), state);
-    const Layer& result = planned.plan.result();
-    format_.write(*file, {.extent = result.extent,
-                          .channel_count = result.channel_count,
-                          .depth_bits = depth_bits_.value_or(planned.depth_bits),
-                          .signal = planned.output,
-                          .pixel_aspect = image_.pixel_aspect,
-                          .band_rows = frame->band_rows(),
-                          .render = [&](int y, const Image& into) {
-                            frame->render(renderer->result_layer(), y, into);
-                          }});
-  }
-
-  const RenderJob& job_;
-  const ImageFile& image_;
-  Look look_;
-  Path output_;
-  const OutputFormat& format_;
-  std::optional<int> depth_bits_;
-  bool holds_floats_;
-  FileAssets assets_;
-};
 
 /// An HDR look, followed by what the Xbox driver makes of its picture.
 Look companion_of(Look look, const std::optional<std::string>& table) {
@@ -131,6 +30,75 @@ void settle_ten_bit_dds(ImageFile& image, const ChosenLook& chosen, Names& notes
   }
 }
 
+Names render_picture(const RenderJob& job, ImageFile image, const ChosenLook& chosen, const Path& output) {
+  Names notes = chosen.notes;
+  settle_ten_bit_dds(image, chosen, notes);
+  notes.insert(notes.begin(),
+               fmt::format("{}: {}, look {}", job.inputs[0], describe_input(image), chosen.name));
+  Names inputs = chosen.files;
+  for (const Names& more : {job.inputs, job.other_inputs, {job.sdr_table.value_or("")}})
+    inputs.insert(inputs.end(), more.begin(), more.end());
+  protect_inputs(output, inputs);
+
+  const RenderedFile picture = render_file(job, image, chosen.look, output, job.depth_bits);
+  std::ranges::copy(picture.notes, std::back_inserter(notes));
+  if (job.sdr_output) {
+    if (picture.signal.transfer != Transfer::pq)
+      wrong_call("--sdr goes beside an HDR10 picture; add --peak-nits, or --set output.encoding=pq");
+    if (weakly_canonical(absolute(Path(*job.sdr_output))) == weakly_canonical(absolute(output)))
+      wrong_call("--sdr and -o name the same file");
+    protect_inputs(*job.sdr_output, inputs);
+    render_file(job, image, companion_of(chosen.look, job.sdr_table), *job.sdr_output, {}).file->commit();
+    if (!job.sdr_table)
+      notes.emplace_back(
+          "in the SDR picture, Reinhard stands in for the Xbox driver's unpublished tone mapper");
+  }
+  picture.file->commit();
+  return notes;
+}
+
+/// The beauty, or a lone element, gets the name given. Others get shot.Name.png.
+std::vector<Path> element_outputs(const Path& output, const std::vector<Element>& elements) {
+  std::vector<Path> paths;
+  for (const Element& element : elements) {
+    std::string name = printable(element.name);
+    std::ranges::replace_if(
+        name,
+        [](char letter) { return std::string_view("/\\:*?\"<>|").find(letter) != std::string_view::npos; },
+        '_');
+    const Path own = Path(output).replace_extension("." + name + output.extension().string());
+    paths.push_back(element.is_beauty || elements.size() == 1 ? output : own);
+    if (std::ranges::count(paths, paths.back()) > 1)
+      fail("two elements would both be written to {}", own.string());
+  }
+  return paths;
+}
+
+Names render_elements(const RenderJob& job, const ImageFile& file) {
+  const std::vector<Element> elements =
+      choose_elements(file, job.elements.empty() ? Names{job.input.layer.value_or("BEAUTY")} : job.elements);
+  if (job.sdr_output && elements.size() > 1) wrong_call("--sdr goes with one element");
+  const std::vector<Path> outputs = element_outputs(job.output, elements);
+  const std::vector<RenderWeight> weights = render_weights(job.inputs, job.weights);
+  const ChosenLook chosen = choose_look(job.look, &file);
+  const Conf conf = chosen.corona.value_or(CoronaSettings::gather(&file, {}, job.look.import).conf);
+  ChosenLook raw{{}, "none, as this element is raw", chosen.files};
+  raw.look.output.set("encoding", std::string("gamma"))
+      .set("gamma", chosen.look.output["gamma"])
+      .set("dither", std::string("none"));
+
+  Names notes;
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    // A look that the user names is wanted on the one layer that they name.
+    const bool is_mapped =
+        elements[i].is_tone_mapped || (job.elements.empty() && job.look.names_a_look() && !chosen.corona);
+    const ImageFile image = open_element(job.inputs, weights, elements[i], conf, job.input);
+    std::ranges::copy(render_picture(job, image, is_mapped ? chosen : raw, outputs[i]),
+                      std::back_inserter(notes));
+  }
+  return notes;
+}
+
 }  // namespace
 
 AlphaPolicy alpha_policy_named(std::string_view name) {
@@ -138,38 +106,17 @@ AlphaPolicy alpha_policy_named(std::string_view name) {
 }
 
 Names render(const RenderJob& job) {
-  if (job.inputs.size() != 1 && !job.inputs_are_samples) {
+  if (job.inputs.size() != 1 && !job.inputs_are_samples && job.weights.empty()) {
     wrong_call("render takes one image, or with --samples one image for each sample of a pixel");
   }
   if (job.sdr_table && !job.sdr_output) wrong_call("--sdr-lut goes with --sdr");
-  ImageFile image =
-      job.inputs_are_samples ? open_samples(job.inputs, job.input) : open_input(job.inputs[0], job.input);
-  const ChosenLook chosen = choose_look(job.look, &image);
-  Names notes = chosen.notes;
-  settle_ten_bit_dds(image, chosen, notes);
-  notes.insert(notes.begin(),
-               fmt::format("{}: {}, look {}", job.inputs[0], describe_input(image), chosen.name));
-  Names inputs = chosen.files;
-  inputs.insert(inputs.end(), job.inputs.begin(), job.inputs.end());
-  inputs.push_back(job.sdr_table.value_or(""));
-  protect_inputs(job.output, inputs);
-
-  FileRender picture(job, image, chosen.look, job.output, job.depth_bits);
-  std::ranges::copy(picture.notes, std::back_inserter(notes));
-  if (job.sdr_output) {
-    if (picture.signal.transfer != Transfer::pq)
-      wrong_call("--sdr goes beside an HDR10 picture; add --peak-nits, or --set output.encoding=pq");
-    if (weakly_canonical(absolute(Path(*job.sdr_output))) == weakly_canonical(absolute(job.output)))
-      wrong_call("--sdr and -o name the same file");
-    protect_inputs(*job.sdr_output, inputs);
-    FileRender companion(job, image, companion_of(chosen.look, job.sdr_table), *job.sdr_output, {});
-    companion.file->commit();
-    if (!job.sdr_table)
-      notes.emplace_back(
-          "in the SDR picture, Reinhard stands in for the Xbox driver's unpublished tone mapper");
+  if (job.input.layer && !job.elements.empty()) wrong_call("give either --layer or --element");
+  if (!job.inputs_are_samples && (!job.elements.empty() || is_corona_file(job.inputs[0]))) {
+    return render_elements(job, open_input(job.inputs[0], {.space = job.input.space}));
   }
-  picture.file->commit();
-  return notes;
+  const ImageFile image =
+      job.inputs_are_samples ? open_samples(job.inputs, job.input) : open_input(job.inputs[0], job.input);
+  return render_picture(job, image, choose_look(job.look, &image), job.output);
 }
 
 }  // namespace tonemill

@@ -18,6 +18,9 @@ AlphaPolicy alpha_policy_named(std::string_view name);
 struct RenderJob {
   Names inputs = {};  ///< One picture, or its samples.
   bool inputs_are_samples = false;
+  Names weights = {};   ///< With one for each input, they are renders to merge. An empty one is the usual.
+  Names elements = {};  ///< Corona's, by name or pattern.
+  Names other_inputs = {};  ///< Of the batch that this is part of.
   Path output = {};
   InputOptions input = {};
   LookOptions look = {};

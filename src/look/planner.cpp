@@ -40,7 +40,7 @@ void add_step(const Step& step, Context context) {
   if (!step.input.empty()) picture = context.draft.result_of(step.input);
   check_signal(stage.takes, picture.signal, step.origin.kind);
   picture.set_premultiplied(stage.takes.premultiplied);
-  if (stage.fidelity == Fidelity::approximate) context.is_approximate();
+  if (stage.fidelity == Fidelity::approximate && !stage.says_when_approximate) context.is_approximate();
   if (stage.gives) picture.signal.referred = *stage.gives;
   try {
     picture.colour = stage.build(context, Value(picture.colour));

@@ -10,6 +10,8 @@ namespace {
 
 using Kind = Parameter::Kind;
 
+constexpr std::size_t max_points = 1024;
+
 /// A number, or a fraction such as a shutter's 1/125.
 std::optional<double> parse_quantity(std::string_view text) {
   const auto parts = split(text, "/");
@@ -57,6 +59,11 @@ Setting Parameter::checked(const Setting& setting) const {
     if (many != nullptr && many->size() == count && std::ranges::all_of(*many, is_legal)) return setting;
     break;
   }
+  case Kind::points:
+    if (many != nullptr && many->size() % 2 == 0 && many->size() <= 2 * max_points &&
+        std::ranges::all_of(*many, is_legal))
+      return setting;
+    break;
   case Kind::flag:
     if (std::holds_alternative<bool>(setting)) return setting;
     break;
@@ -82,7 +89,7 @@ Setting Parameter::parsed(std::string_view text) const {
     refuse(*this, fmt::format("'{}'", text));
   }
   Numbers list;
-  for (const std::string_view item : kind == Kind::numbers ? words(text, ",[] ") : std::vector{trim(text)}) {
+  for (const std::string_view item : kind >= Kind::numbers ? words(text, ",[] ") : std::vector{trim(text)}) {
     const std::optional<double> value = parse_quantity(item);
     if (!value) refuse(*this, fmt::format("'{}'", text));
     list.push_back(*value);
@@ -96,6 +103,7 @@ std::string Parameter::describe_values() const {
   case Kind::number: return "a number " + range;
   case Kind::integer: return "a whole number " + range;
   case Kind::numbers: return fmt::format("{} numbers {}", std::get<Numbers>(initial).size(), range);
+  case Kind::points: return "pairs of x and y " + range;
   case Kind::flag: return "true or false";
   case Kind::choice: return "one of " + join(choices);
   case Kind::text: return "text";
@@ -117,6 +125,10 @@ Parameter integer(const char* name, std::optional<int> initial, Range legal, con
 
 Parameter numbers(const char* name, const Numbers& initial, Range legal, Range slider, const char* help) {
   return {name, Kind::numbers, initial, help, legal, slider};
+}
+
+Parameter points(const char* name, const char* help) {
+  return {name, Kind::points, Numbers(), help, {-100, 100}, {0, 1}};
 }
 
 Parameter flag(const char* name, bool initial, const char* help) { return {name, Kind::flag, initial, help}; }

@@ -23,7 +23,7 @@ struct Range {
 
 /// One declaration drives validation, help and the reference page.
 struct Parameter {
-  enum class Kind { number, integer, numbers, flag, choice, text, file };
+  enum class Kind { number, integer, numbers, points, flag, choice, text, file };
 
   std::string name;
   Kind kind = Kind::number;
@@ -51,6 +51,8 @@ Parameter number(const char* name, std::optional<double> initial, Range legal, R
 Parameter integer(const char* name, std::optional<int> initial, Range legal, const char* help);
 /// As many numbers as `initial` has. Where that is three, one number stands for all.
 Parameter numbers(const char* name, const Numbers& initial, Range legal, Range slider, const char* help);
+/// Any number of x, y pairs.
+Parameter points(const char* name, const char* help);
 Parameter flag(const char* name, bool initial, const char* help);
 /// `initial` may be null, for none.
 Parameter choice(const char* name, const char* initial, const Names& choices, const char* help);

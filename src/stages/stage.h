@@ -38,6 +38,8 @@ struct Stage {
   Takes takes = {};
   std::optional<Referred> gives = {};  ///< Set by a tone mapper.
   Value (*build)(Context& s, const Value& c) = nullptr;
+  /// An approximate stage that is exact at some settings calls `Context::is_approximate` at the others.
+  bool says_when_approximate = false;
 };
 
 inline Parameters operator+(Parameters first, const Parameters& rest) {

@@ -1,6 +1,7 @@
 #include "backends/cpu/binding.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "backends/cpu/interpreter.h"
 #include "core/samples.h"
@@ -12,19 +13,47 @@ struct alignas(64) Register {
   std::array<float, strip_pixels> lanes;
 };
 
-float* registers_of_this_thread(int count) {
-  thread_local std::vector<Register> registers;
-  if (std::ssize(registers) < count) registers.resize(count);
-  return registers[0].lanes.data();
-}
-
-template <class Names>
-Planes planes_of(float* registers, const Names& names) {
-  Planes planes{};
-  for (std::size_t c = 0; c < names.size(); ++c) {
-    if (names[c] >= 0) planes[c] = registers + std::ptrdiff_t{names[c]} * strip_pixels;
+/// A thread's registers. One that holds an input or a result can stand in the image itself, to save a copy.
+class Registers {
+ public:
+  static Registers& of_this_thread(int count) {
+    thread_local Registers registers;
+    if (std::ssize(registers.own_) < count) registers.own_.resize(count);
+    registers.places.clear();
+    for (Register& each : registers.own_) registers.places.push_back(each.lanes.data());
+    return registers;
   }
-  return planes;
+
+  /// Places the named registers for a strip of `image`, and returns the planes that are still to be copied.
+  template <class Names>
+  Planes place(const Names& names, const Image& image, int x, int y) {
+    Planes planes{};
+    for (std::size_t c = 0; c < names.size(); ++c) {
+      if (names[c] < 0) continue;
+      const Channel& channel = image.channels[c];
+      const bool stands_in = channel.sample == Sample::f32 && channel.pixel_stride_bytes == sizeof(float) &&
+                             x + strip_pixels <= image.extent.width &&
+                             std::bit_cast<std::uintptr_t>(channel.at(x, y)) % alignof(Register) == 0;
+      places[names[c]] = stands_in ? channel.at<float>(x, y) : planes[c] = own_[names[c]].lanes.data();
+    }
+    return planes;
+  }
+
+  std::vector<float*> places;
+
+ private:
+  std::vector<Register> own_;
+};
+
+/// Whether each result is computed into a register of its own.
+bool has_separate_results(const Program& program) {
+  return std::ranges::all_of(program.outputs, [&](int name) {
+    const auto reads_into_it = [&](const Program::Input& input) {
+      return std::ranges::count(input.registers, name) > 0;
+    };
+    return std::ranges::count(program.outputs, name) == 1 &&
+           std::ranges::none_of(program.inputs, reads_into_it);
+  });
 }
 
 std::span<const std::byte> after_strip(std::span<const Image> inputs, int x, int row) {
@@ -60,15 +89,20 @@ void Binding::set_uniforms(std::span<const double> uniforms) {
 }
 
 void Binding::run(std::span<const Image> inputs, int top, const Image& into) const {
-  float* registers = registers_of_this_thread(register_count_);
-  const Planes results = planes_of(registers, program->outputs);
+  Registers& registers = Registers::of_this_thread(register_count_);
+  const bool is_separate =
+      has_separate_results(*program) && into.owner;  // A caller's own pixels may be the input too.
   for (int row = 0; row < into.extent.height; ++row) {
     for (int x = 0; x < into.extent.width; x += strip_pixels) {
       const int count = std::min(strip_pixels, into.extent.width - x);
+      Planes results = is_separate ? registers.place(program->outputs, into, x, row) : Planes();
       for (std::size_t i = 0; i < inputs.size(); ++i) {
-        load_pixels(inputs[i], x, row, count, planes_of(registers, program->inputs[i].registers));
+        load_pixels(inputs[i], x, row, count,
+                    registers.place(program->inputs[i].registers, inputs[i], x, row));
       }
-      interpret(*this, {registers, x, top + row, count, after_strip(inputs, x + count, row)});
+      interpret(*this, {registers.places.data(), x, top + row, count, after_strip(inputs, x + count, row)});
+      for (std::size_t c = 0; c < program->outputs.size() && !is_separate; ++c)
+        results[c] = registers.places[program->outputs[c]];
       store_pixels(into, x, row, count, results);
     }
   }

@@ -228,6 +228,12 @@ void reuse_registers(Program& program) {
     for (const int in : instruction.in) last_use[in] = &instruction;
   }
   for (const int output : program.outputs) last_use[output] = nullptr;
+  for (const Program::Input& input :
+       program.inputs) {  // They may be the image itself, so nothing may write there.
+    for (const int name : input.registers) {
+      if (name >= 0) last_use[name] = nullptr;
+    }
+  }
 
   std::vector<int> renamed(program.register_count);
   std::vector<int> spare;

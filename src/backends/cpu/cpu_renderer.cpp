@@ -33,6 +33,7 @@ struct Pass {
   bool is_stored = false;
   /// The computed layer that the expression merely reads, so that a filter can take it where it lies.
   std::optional<int> plain_input = {};
+  cpu::Repetition across = {};
 };
 
 std::optional<int> plain_input_of(const cpu::Program& program, const Plan& plan) {
@@ -48,13 +49,17 @@ std::vector<Pass> compile_passes(const Plan& plan) {
   for (const Layer& layer : plan.layers) {
     // A filter's passes come before the curve, and need more than a table's precision.
     cpu::Optimisations optimisations = optimisations_for(plan);
-    optimisations.fit_curves = optimisations.fit_curves && !layer.filter;
+    optimisations.fit_curves = optimisations.fit_curves && !layer.filter && !layer.stencil;
     passes.push_back({cpu::compile(layer.expression, optimisations)});
+    if (layer.filter) passes.back().across = cpu::Repetition::in(layer.filter->across);
     passes.back().plain_input = plain_input_of(passes.back().program, plan);
     for (const cpu::Program::Input& input : passes.back().program.inputs) {
       const Layer& read = plan.layers[input.layer];
-      // An enlargement is cheaper to repeat where bands overlap than to write to memory and read back.
-      const bool is_cheap = read.filter && read.extent.height > read.filter->down.input_size();
+      // An enlargement or a small blur is cheaper to repeat where bands overlap than to write to memory and
+      // read back.
+      constexpr std::size_t few_taps = 12;
+      const bool is_cheap = read.filter && read.extent.height >= read.filter->down.input_size() &&
+                            read.filter->down.weights(read.extent.height / 2).size() <= few_taps;
       const bool overlaps = layer.filter && shares_rows(layer.filter->down);
       const bool streams = read.source ? !overlaps : is_cheap;
       if (++readers[input.layer] > 1 || !streams) passes[input.layer].is_stored = true;
@@ -81,6 +86,8 @@ class CpuFrame : public Frame {
     if (!pass.is_stored) return;
     if (layer.source) {
       stored_[index] = sources_[*layer.source]->read_all();
+    } else if (layer.stencil) {
+      stored_[index] = convolved(index);
     } else {
       const Image whole = Image::planar(layer.extent, layer.channel_count);
       for_each_band(layer.extent.height, band_rows(),
@@ -91,7 +98,8 @@ class CpuFrame : public Frame {
 
   void render(int index, int y, const Image& into) const override {
     const Layer& layer = plan_.layers[index];
-    if (layer.source || layer.filter) return copy_pixels(rows(index, y, into.extent.height), into);
+    if (layer.source || layer.filter || layer.stencil)
+      return copy_pixels(rows(index, y, into.extent.height), into);
     evaluate(index, y, into);
   }
 
@@ -105,6 +113,20 @@ class CpuFrame : public Frame {
     Image band = Image::planar({layer.extent.width, count}, layer.channel_count);
     compute(index, y, band);
     return band;
+  }
+
+  [[nodiscard]] Image convolved(int index) const {
+    const Layer& layer = plan_.layers[index];
+    const int height = layer.extent.height;
+    cpu::StencilInput input(layer.extent, layer.channel_count);
+    for_each_band(height, band_rows(), [&](int y, int count) {
+      input.fill_rows(y, count, [&](const Image& part) { evaluate(index, y, part); });
+    });
+    Image whole = Image::planar(layer.extent, layer.channel_count);
+    for_each_band(height, band_rows(), [&](int y, int count) {
+      cpu::apply_stencil(*layer.stencil, input, y, whole.rows(y, count));
+    });
+    return whole;
   }
 
   void evaluate(int index, int y, const Image& into) const {
@@ -121,19 +143,22 @@ class CpuFrame : public Frame {
     const Taps& down = layer.filter->down;
     const auto [first, end] = down.inputs_of(y, into.extent.height);
     const int width = layer.expression_extent().width;
-    const int step = band_rows();
-    const Image sums = Image::planar({width, into.extent.height}, layer.channel_count);
-    if (const std::optional<int> input = passes_[index].plain_input) {
-      cpu::accumulate_down(down, rows(*input, first, end - first), first, sums, y);
-      return cpu::filter_across(layer.filter->across, sums, into);
+    const Pass& pass = passes_[index];
+    const int step = 4 * band_rows();
+    // Rows in vectors can go one at a time, and then stay in the cache between the two directions.
+    const int height = into.extent.height;
+    const int together = pass.across.end > 0 && (pass.plain_input || end - first <= step) ? 1 : height;
+    const Image sums = Image::planar({width, together}, layer.channel_count);
+    Image part = pass.plain_input ? rows(*pass.plain_input, first, end - first)
+                                  : Image::planar({width, std::min(step, end - first)}, layer.channel_count);
+    for (int top = first; top < end; top += part.extent.height) {
+      if (!pass.plain_input) evaluate(index, top, part = part.rows(0, std::min(step, end - top)));
+      for (int row = 0; row < height; row += together) {
+        cpu::accumulate_down(down, part, top, sums, y + row);
+        if (top + part.extent.height == end)
+          cpu::filter_across(layer.filter->across, pass.across, sums, into.rows(row, together));
+      }
     }
-    const Image band = Image::planar({width, std::min(step, end - first)}, layer.channel_count);
-    for (int top = first; top < end; top += step) {
-      const Image part = band.rows(0, std::min(step, end - top));
-      evaluate(index, top, part);
-      cpu::accumulate_down(down, part, top, sums, y);
-    }
-    cpu::filter_across(layer.filter->across, sums, into);
   }
 
   const Plan& plan_;

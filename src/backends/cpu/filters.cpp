@@ -1,6 +1,7 @@
 #include "backends/cpu/filters.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #undef HWY_TARGET_INCLUDE
@@ -16,18 +17,24 @@ namespace {
 /// Sixteen floats: a whole number of vectors on every target, and the unit to which rows are padded.
 constexpr int block = 16;
 using Block = std::array<Vector, block / lanes>;
+/// Four blocks: enough sums in flight to hide the latency of each.
+constexpr int group = 4 * block;
+using Group = std::array<Vector, group / lanes>;
 
-HWY_INLINE void add_weighted(Block& sums, float weight, const float* from) {
+template <class Sums>
+HWY_INLINE void add_weighted(Sums& sums, float weight, const float* from) {
   for (std::size_t v = 0; v < sums.size(); ++v)
     sums[v] = hn::MulAdd(all(weight), load(from + v * lanes), sums[v]);
 }
 
-HWY_INLINE void store_block(const Block& sums, float* to) {
+template <class Sums>
+HWY_INLINE void store_block(const Sums& sums, float* to) {
   for (std::size_t v = 0; v < sums.size(); ++v) store(sums[v], to + v * lanes);
 }
 
-HWY_INLINE Block zero_block() {
-  Block sums;
+template <class Sums>
+HWY_INLINE Sums zeros() {
+  Sums sums;
   sums.fill(all(0));
   return sums;
 }
@@ -95,17 +102,104 @@ void accumulate_rows(const Taps& taps, const Image& rows, int first_input, const
       if (begin >= end) continue;
       const float* from = rows.channels[c].at<float>(0, offset + begin);
       auto* to = sums.channels[c].at<float>(0, y);
-      for (int x = 0; x < width; x += block) {
-        Block total = zero_block();
+      const auto sum_at = [&](int x, auto total) HWY_ATTR {
         if (begin > 0) add_weighted(total, 1, to + x);
         for (int t = begin; t < end; ++t) add_weighted(total, weights[t], from + (t - begin) * stride + x);
         store_block(total, to + x);
+      };
+      int x = 0;
+      for (; x + group <= width; x += group) sum_at(x, zeros<Group>());
+      for (; x < width; x += block) sum_at(x, zeros<Block>());
+    }
+  }
+}
+
+void convolve_rows(const Stencil& stencil, const StencilInput& input, int top, const Image& to) {
+  const Image& from = input.image;
+  const std::ptrdiff_t stride = from.channels[0].row_stride_bytes / std::ptrdiff_t{sizeof(float)};
+  std::vector<std::pair<std::ptrdiff_t, float>> near;
+  // A run of columns at a time, down the band, so that each row finds the last one's taps in the cache.
+  for (int x = 0; x < to.extent.width; x += stencil_margin) {
+    for (int y = 0; y < to.extent.height; ++y) {
+      near.clear();
+      for (const Stencil::Tap& tap : stencil.taps) {
+        const int row = top + y + tap.y;
+        if (input.is_lit(x + tap.x, row)) near.emplace_back(row * stride + x + tap.x, tap.weight);
+      }
+      for (int c = 0; c < to.channel_count; ++c) {
+        const float* plane = from.channels[c].at<float>(0, 0);
+        std::array<Vector, stencil_margin / lanes> sums;
+        sums.fill(all(0));
+        for (const auto& [offset, weight] : near) {
+          for (std::size_t v = 0; v < sums.size(); ++v)
+            sums[v] = hn::MulAdd(all(weight), hn::LoadU(floats, plane + offset + v * lanes), sums[v]);
+        }
+        HWY_ALIGN std::array<float, stencil_margin> run;
+        for (std::size_t v = 0; v < sums.size(); ++v) store(sums[v], &run[v * lanes]);
+        std::copy_n(run.begin(), std::min(stencil_margin, to.extent.width - x),
+                    to.channels[c].at<float>(x, y));
       }
     }
   }
 }
 
-// Each output has weights of its own, so a block of rows is transposed and the vectors run down it.
+/// Vectors along the row where the weights repeat, and single outputs at its ends.
+void filter_repeating(const Taps& taps, const Repetition& repeat, const Image& from, const Image& to) {
+  using Sums = Group;
+  const int periods = (repeat.end - repeat.begin) / repeat.outputs;
+  const int half = (from.extent.width / 2 / block + 2) * block;
+  const Image split = Image::planar({repeat.inputs == 2 ? 2 * half : 1, 1}, 1);
+  auto* parted = split.channels[0].at<float>(0, 0);
+
+  for (int part = 0; part < to.channel_count * to.extent.height; ++part) {
+    const float* in = from.channels[part % to.channel_count].at<float>(0, part / to.channel_count);
+    auto* out = to.channels[part % to.channel_count].at<float>(0, part / to.channel_count);
+    if (repeat.inputs == 2) {  // Even inputs, then odd ones, so that each tap reads a run.
+      for (std::ptrdiff_t x = 0; 2 * x < from.extent.width; x += lanes) {
+        // Past the last vector of the row, read the one before it again; those lanes are never used.
+        const Vector low = load(in + 2 * x);
+        const Vector high = 2 * x + lanes < from.extent.width ? load(in + 2 * x + lanes) : low;
+#if HWY_TARGET == HWY_SCALAR
+        store(low, parted + x);
+        store(high, parted + half + x);
+#else
+        store(hn::ConcatEven(floats, high, low), parted + x);
+        store(hn::ConcatOdd(floats, high, low), parted + half + x);
+#endif
+      }
+    }
+    const auto sums_of = [&](int output) HWY_ATTR {
+      Sums sums = zeros<Sums>();
+      int input = taps.first(output);
+      for (const float weight : taps.weights(output)) {
+        const float* run = repeat.inputs == 2 ? &parted[(input & 1) * half + (input >> 1)] : in + input;
+        for (std::size_t v = 0; v < sums.size(); ++v)
+          sums[v] = hn::MulAdd(all(weight), hn::LoadU(floats, run + v * lanes), sums[v]);
+        ++input;
+      }
+      return sums;
+    };
+    for (int period = 0; period < periods; period += group) {
+      const int x =
+          repeat.begin + std::min(period, periods - group) * repeat.outputs;  // The last group overlaps.
+      const Sums first = sums_of(x);
+      if (repeat.outputs == 1) {
+        for (std::size_t v = 0; v < first.size(); ++v) hn::StoreU(first[v], floats, out + x + v * lanes);
+        continue;
+      }
+      const Sums second = sums_of(x + 1);
+      for (std::size_t v = 0; v < first.size(); ++v)
+        hn::StoreInterleaved2(first[v], second[v], floats, out + x + 2 * v * lanes);
+    }
+    const auto single = [&](int x) {
+      out[x] = std::inner_product(taps.weights(x).begin(), taps.weights(x).end(), in + taps.first(x), 0.0F);
+    };
+    for (int x = 0; x < repeat.begin; ++x) single(x);
+    for (int x = repeat.begin + periods * repeat.outputs; x < to.extent.width; ++x) single(x);
+  }
+}
+
+// Where each output has weights of its own, a block of rows is transposed and the vectors run down it.
 void filter_rows(const Taps& taps, const Image& from, const Image& to) {
   const Image in = Image::planar({block, rounded_up_to_four(from.extent.width)}, 1);
   auto* in_columns = in.channels[0].at<float>(0, 0);
@@ -118,7 +212,7 @@ void filter_rows(const Taps& taps, const Image& from, const Image& to) {
       const auto [first, end] = taps.inputs_of(start, count);
       move_columns<true>(in_rows, first / 4 * std::ptrdiff_t{4}, rounded_up_to_four(end), in_columns);
       for (int x = 0; x < count; ++x) {
-        Block total = zero_block();
+        Block total = zeros<Block>();
         const float* column = in_columns + std::ptrdiff_t{taps.first(start + x) - first / 4 * 4} * block;
         for (const float weight : taps.weights(start + x))
           add_weighted(total, weight, std::exchange(column, column + block));
@@ -137,13 +231,58 @@ namespace tonemill::cpu {
 
 HWY_EXPORT(accumulate_rows);
 HWY_EXPORT(filter_rows);
+HWY_EXPORT(filter_repeating);
+HWY_EXPORT(convolve_rows);
+
+StencilInput::StencilInput(Extent extent, int channel_count)
+    : padded_(Image::planar({extent.width + 2 * stencil_margin, extent.height}, channel_count)),
+      runs_in_row_(extent.width / stencil_margin + 3),
+      lit_runs_(runs_in_row_ * extent.height),
+      image(padded_.crop(stencil_margin, 0, extent)) {}
+
+void StencilInput::fill_rows(int y, int count, const std::function<void(const Image&)>& fill) {
+  fill(image.rows(y, count));
+  const int width = image.extent.width;
+  for (int part = 0; part < count * image.channel_count; ++part) {
+    const int row = y + part / image.channel_count;
+    auto* samples = image.channels[part % image.channel_count].at<float>(0, row);
+    std::fill_n(samples - stencil_margin, stencil_margin, 0);
+    std::fill_n(samples + width, stencil_margin, 0);
+    for (int x = 0; x < width; x += stencil_margin) {
+      if (std::count(samples + x, samples + x + stencil_margin, 0.0F) < stencil_margin)
+        lit_runs_[row * runs_in_row_ + x / stencil_margin + 1] = 1;
+    }
+  }
+}
+
+void apply_stencil(const Stencil& stencil, const StencilInput& from, int top, const Image& to) {
+  HWY_DYNAMIC_DISPATCH(convolve_rows)(stencil, from, top, to);
+}
 
 void accumulate_down(const Taps& taps, const Image& rows, int first_input, const Image& sums,
                      int first_output) {
   HWY_DYNAMIC_DISPATCH(accumulate_rows)(taps, rows, first_input, sums, first_output);
 }
 
-void filter_across(const Taps& taps, const Image& from, const Image& to) {
+Repetition Repetition::in(const Taps& taps) {
+  constexpr int least_outputs = 128;  // A group of periods.
+  const int size = taps.output_size();
+  for (Repetition repeat : {Repetition{1, 1}, Repetition{1, 2}, Repetition{2, 1}}) {
+    const auto repeats = [&](int x) {
+      return x >= 0 && x + repeat.outputs < size &&
+             taps.first(x + repeat.outputs) == taps.first(x) + repeat.inputs &&
+             std::ranges::equal(taps.weights(x), taps.weights(x + repeat.outputs));
+    };
+    repeat.begin = repeat.end = size / 2;
+    while (repeats(repeat.begin - 1)) --repeat.begin;
+    while (repeats(repeat.end)) ++repeat.end;
+    if (repeat.end - repeat.begin >= std::max(least_outputs, size * 3 / 4)) return repeat;
+  }
+  return {};
+}
+
+void filter_across(const Taps& taps, const Repetition& repetition, const Image& from, const Image& to) {
+  if (repetition.end > 0) return HWY_DYNAMIC_DISPATCH(filter_repeating)(taps, repetition, from, to);
   HWY_DYNAMIC_DISPATCH(filter_rows)(taps, from, to);
 }
 

@@ -107,8 +107,8 @@ void run_curve(const Instruction& instruction, const Binding& binding, const Str
     store(result, out + i);
   }
   if (HWY_UNLIKELY(!hn::AllFalse(floats, hn::IsNaN(total)))) {
-    mend_curve(binding.exact_curves[instruction.curve], {strip[binding.program->register_count], 0, 0, 0}, in,
-               out, count);
+    mend_curve(binding.exact_curves[instruction.curve],
+               {strip.registers + binding.program->register_count, 0, 0, 0}, in, out, count);
   }
 }
 

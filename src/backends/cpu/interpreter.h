@@ -5,14 +5,14 @@
 namespace tonemill::cpu {
 
 struct Strip {
-  float* registers;
+  float* const* registers;
   int x;
   int y;
   int count;  ///< Pixels that matter. Instructions run on to the end of a group of vectors.
   /// The next strip's input. Fetched a little with each instruction, its wait hides behind the arithmetic.
   std::span<const std::byte> upcoming = {};
 
-  [[nodiscard]] float* operator[](int name) const { return registers + std::ptrdiff_t{name} * strip_pixels; }
+  [[nodiscard]] float* operator[](int name) const { return registers[name]; }
 };
 
 /// Runs a program over a strip whose inputs are loaded.

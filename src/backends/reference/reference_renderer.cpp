@@ -38,6 +38,20 @@ Image resample(const Image& in, const Resample& filter) {
   return out;
 }
 
+Image convolve(const Image& in, const Stencil& stencil) {
+  Image out = Image::planar(in.extent, in.channel_count, Sample::f64);
+  for_each_sample(out, [&](int x, int y, int c) {
+    double sum = 0;
+    for (const Stencil::Tap& tap : stencil.taps) {
+      const bool is_inside =
+          x + tap.x >= 0 && x + tap.x < in.extent.width && y + tap.y >= 0 && y + tap.y < in.extent.height;
+      if (is_inside) sum += tap.weight * in.get(x + tap.x, y + tap.y, c);
+    }
+    return sum;
+  });
+  return out;
+}
+
 class ReferenceFrame : public Frame {
  public:
   ReferenceFrame(const Plan& plan, Sources sources)
@@ -52,6 +66,7 @@ class ReferenceFrame : public Frame {
     } else {
       const Image image = evaluate_expression(layer, uniforms);
       images_[index] = layer.filter ? resample(image, *layer.filter) : image;
+      if (layer.stencil) images_[index] = convolve(image, *layer.stencil);
     }
   }
 

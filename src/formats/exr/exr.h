@@ -13,6 +13,9 @@ inline constexpr const char* exr_encoding_attribute = "tonemill:encoding";
 
 ImageFile open_exr(const Path& path, const std::optional<std::string>& layer);
 
+/// The `corona.*` attributes of the first header, without choosing a layer.
+std::map<std::string, std::string> read_corona_attributes(const Path& path);
+
 /// Half or float scan lines with ZIP compression. Alpha is premultiplied.
 void write_exr(AtomicFile& file, const OutputImage& image);
 

@@ -1,5 +1,7 @@
 #include <OpenEXR/ImfChannelList.h>
+#include <OpenEXR/ImfDoubleAttribute.h>
 #include <OpenEXR/ImfHeader.h>
+#include <OpenEXR/ImfIntAttribute.h>
 #include <OpenEXR/ImfMultiPartInputFile.h>
 #include <OpenEXR/ImfPartType.h>
 #include <OpenEXR/ImfStandardAttributes.h>
@@ -23,7 +25,7 @@ Extent extent_of(const Imath::Box2i& window) {
 }
 
 /// Opening a file sizes tables by its header, and says little about a codec that it lacks, so look first.
-void check_first_header(const Path& path) {
+Imf::Header checked_first_header(const Path& path) {
   Imf::StdIFStream stream(path.string().c_str());
   stream.seekg(exr_signature.size());
   int version = 0;
@@ -37,6 +39,7 @@ void check_first_header(const Path& path) {
   }
   Imf::Header::setMaxImageSize(max_image_side, max_image_side);
   Imf::Header::setMaxTileSize(max_image_side, max_image_side);
+  return header;
 }
 
 std::vector<ExrPart> parts_of(const Imf::MultiPartInputFile& file) {
@@ -93,8 +96,37 @@ void read_signal(const Imf::Header& header, const Imf::Header& first_header, Ima
   image.signal.gamma = gamma;
 }
 
+template <class Attribute>
+bool append_as_text(const Imf::Attribute& attribute, std::string& text) {
+  const auto* typed = dynamic_cast<const Attribute*>(&attribute);
+  if (typed == nullptr) return false;
+  if constexpr (std::is_same_v<Attribute, Imf::V3fAttribute>) {
+    text = fmt::format("{} {} {}", typed->value().x, typed->value().y, typed->value().z);
+  } else {
+    text = fmt::format("{}", typed->value());
+  }
+  return true;
+}
+
+std::map<std::string, std::string> corona_attributes(const Imf::Header& header) {
+  std::map<std::string, std::string> attributes;
+  for (auto each = header.begin(); each != header.end(); ++each) {
+    if (!std::string_view(each.name()).starts_with("corona.")) continue;
+    const Imf::Attribute& attribute = each.attribute();
+    std::string text;
+    if (append_as_text<Imf::StringAttribute>(attribute, text) ||
+        append_as_text<Imf::IntAttribute>(attribute, text) ||
+        append_as_text<Imf::FloatAttribute>(attribute, text) ||
+        append_as_text<Imf::DoubleAttribute>(attribute, text) ||
+        append_as_text<Imf::V3fAttribute>(attribute, text)) {
+      attributes[each.name()] = text;
+    }
+  }
+  return attributes;
+}
+
 ImageFile describe(const Path& path, const std::optional<std::string>& layer_name) {
-  check_first_header(path);
+  const Imf::Header first_header = checked_first_header(path);
   const Imf::MultiPartInputFile file(path.string().c_str());
   const std::vector<ExrLayer> layers = find_layers(parts_of(file));
   const ExrLayer layer = choose_layer(layers, layer_name);
@@ -113,12 +145,21 @@ ImageFile describe(const Path& path, const std::optional<std::string>& layer_nam
                   .display = extent_of(header.displayWindow()),
                   .data_x = std::int64_t{header.dataWindow().min.x} - header.displayWindow().min.x,
                   .data_y = std::int64_t{header.dataWindow().min.y} - header.displayWindow().min.y};
+  image.attributes = corona_attributes(first_header);
   std::erase(image.channels, "");
-  read_signal(header, file.header(0), image);
+  read_signal(header, first_header, image);
   return image;
 }
 
 }  // namespace
+
+std::map<std::string, std::string> read_corona_attributes(const Path& path) {
+  try {
+    return corona_attributes(checked_first_header(path));
+  } catch (...) {
+    rethrow_exr_failure();
+  }
+}
 
 ImageFile open_exr(const Path& path, const std::optional<std::string>& layer) {
   try {

@@ -34,13 +34,6 @@ std::string chunk(std::string_view type, std::string_view data) {
   return bytes;
 }
 
-/// The power that gAMA gives to readers that know no better chunk.
-double nominal_gamma(const Signal& signal) {
-  if (signal.transfer == Transfer::srgb) return 2.2;
-  if (signal.transfer == Transfer::bt1886) return bt1886_gamma;
-  return signal.is_linear() ? 1 : signal.gamma;
-}
-
 std::string colour_chunks(const Signal& signal) {
   const std::optional<Cicp> cicp = cicp_of(signal);
   const auto& [r, g, b, w] = signal.primaries;
@@ -53,7 +46,7 @@ std::string colour_chunks(const Signal& signal) {
     chunks += chunk("cICP", bytes_of({cicp->primaries, cicp->transfer, 0, 1}));
   }
   constexpr double one = 100000;
-  if (!signal.is_absolute()) chunks += chunk("gAMA", words_of({one / nominal_gamma(signal)}));
+  if (!signal.is_absolute()) chunks += chunk("gAMA", words_of({one / signal.nominal_gamma()}));
   return chunks + chunk("cHRM", words_of({one * w.x, one * w.y, one * r.x, one * r.y, one * g.x, one * g.y,
                                           one * b.x, one * b.y}));
 }

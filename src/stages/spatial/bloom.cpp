@@ -14,17 +14,19 @@ Value spread_light(Context& s, const Value& c) {
   s.needs("neighbouring pixels");
   s.picture.light_has_spread = true;
   const Extent extent = s.picture.extent;
+  const Pyramid pyramid;
   const double widest_pixels = s.args.number("size") * std::hypot(extent.width, extent.height);
   // Each level takes the part of the bloom's octaves that lies nearest to its own width.
   const auto share_below = [&](int level) {
-    const double boundary_pixels = pyramid_sigma_pixels(level + 1) / std::numbers::sqrt2;
+    const double boundary_pixels = pyramid.sigma_pixels(level + 1) / std::numbers::sqrt2;
     return std::clamp(1 + std::log2(boundary_pixels / widest_pixels) / bloom_octaves, 0.0, 1.0);
   };
   std::vector<Value> weights{share_below(0) - 1};  // What spreads leaves its pixel.
   for (int level = 1; share_below(level - 1) < 1; ++level)
     weights.emplace_back(share_below(level) - share_below(level - 1));
   const Value bright = clamp(c - s.number("threshold"), 0, max_light);
-  return c + s.number("intensity") * sum_of_gaussians(s.plan, bright, extent, weights);
+  return c + s.number("intensity") * (pyramid.spread(s.plan, bright, extent, weights) +
+                                      pyramid.spilled(s.plan, bright, extent, weights));
 }
 
 }  // namespace

@@ -1,43 +1,50 @@
 #include "stages/spatial/pyramid.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace tonemill {
-namespace {
 
-/// Of each step down and each step up, in the finer level's pixels. Together they pass 0.4 % of what would
-/// alias.
-constexpr double step_sigma = 1.5;
-
-Resample pyramid_step(Extent from, Extent to, Extent full, int finer_level) {
-  const double sigma_full_pixels = std::ldexp(step_sigma, finer_level);
-  return {
-      Taps::gaussian(from.width, to.width, std::min(sigma_full_pixels / full.width, 2.0) * from.width),
-      Taps::gaussian(from.height, to.height, std::min(sigma_full_pixels / full.height, 2.0) * from.height)};
+double Pyramid::sigma_pixels(int level) const {
+  return step_sigma * std::sqrt(2 * (std::pow(4, level) - 1) / 3);
 }
 
-Value sum_from(int level, Plan& plan, const Value& image, Extent extent, Extent full,
-               const std::vector<Value>& weights) {
-  Value own = weights[level] * image;
-  if (level + 1 == std::ssize(weights)) return own;
-  const Extent coarse = halved(extent);
-  const Value smaller = plan.resample(image, pyramid_step(extent, coarse, full, level));
-  return own + plan.resample(sum_from(level + 1, plan, smaller, coarse, full, weights),
-                             pyramid_step(coarse, extent, full, level));
+Value Pyramid::sum(Plan& plan, const Value& image, Extent extent, int level_count, const Term& term) const {
+  // Each level has a margin for the light that its filter carries past the edge of the last.
+  const double margin = std::ceil(Taps::gaussian_reach_sigmas * step_sigma / 2);
+  const auto coarser = [&](int size) { return (size + 1) / 2 + 2 * static_cast<int>(margin); };
+  const auto down = [&](int size) {
+    return Taps::gaussian(size, coarser(size), 0.5 - 2 * margin, 2, step_sigma);
+  };
+  const auto up = [&](int size) {
+    return Taps::gaussian(coarser(size), size, margin - 0.25, 0.5, step_sigma / 2);
+  };
+
+  const std::function<Value(int, const Value&, Extent)> from = [&](int level, const Value& own, Extent size) {
+    Value total = term(level, own, size).value_or(0);
+    if (level + 1 == level_count) return total;
+    const Value smaller = plan.resample(own, {down(size.width), down(size.height)});
+    return total + plan.resample(from(level + 1, smaller, {coarser(size.width), coarser(size.height)}),
+                                 {up(size.width), up(size.height)});
+  };
+  return from(0, image, extent);
 }
 
-}  // namespace
+Value Pyramid::spread(Plan& plan, const Value& image, Extent extent,
+                      const std::vector<Value>& weights) const {
+  return sum(plan, image, extent, static_cast<int>(weights.size()),
+             [&](int level, const Value& own, Extent) { return weights[level] * own; });
+}
 
-double pyramid_sigma_pixels(int level) { return step_sigma * std::sqrt(2 * (std::pow(4, level) - 1) / 3); }
-
-Value sum_of_gaussians(Plan& plan, const Value& image, Extent extent, const std::vector<Value>& weights) {
-  return sum_from(0, plan, image, extent, extent, weights);
+Value Pyramid::spilled(Plan& plan, const Value& image, Extent extent,
+                       const std::vector<Value>& weights) const {
+  Value total = 0;
+  for (const Value& weight : weights) total = total + weight;
+  return image * (total - spread(plan, 1, extent, weights));
 }
 
 Value gaussian_blur(Plan& plan, const Value& image, Extent extent, double sigma_pixels) {
-  return plan.resample(image, {Taps::gaussian(extent.width, extent.width, sigma_pixels),
-                               Taps::gaussian(extent.height, extent.height, sigma_pixels)});
+  return plan.resample(
+      image, {Taps::gaussian(extent.width, sigma_pixels), Taps::gaussian(extent.height, sigma_pixels)});
 }
 
 }  // namespace tonemill

@@ -1,20 +1,37 @@
 #pragma once
 
-// Wide, round kernels as sums of Gaussians, each on the level of a pyramid where it is a few pixels wide. The
-// cost hardly depends on the width, and the result does not depend on where a light lies on the coarse grids.
+// Wide kernels, each on the level of a pyramid where it is a few pixels wide. The cost hardly depends on the
+// width, and the result does not depend on where a light lies on the coarse grids.
 
+#include <functional>
+#include <optional>
 #include <vector>
 
 #include "graph/plan.h"
 
 namespace tonemill {
 
-/// The width of the Gaussian that a level gives, in full-size pixels. Level 0 is the image itself, and from
-/// 2.1 at level 1 each is about twice the last.
-double pyramid_sigma_pixels(int level);
+struct Pyramid {
+  /// Of each step down and each step up, in the finer level's pixels. At 1.5 the two pass 0.4 % of what would
+  /// alias, and at 1.22, 2.5 %.
+  double step_sigma = 1.5;
 
-/// The sum over the levels of `weights[level]`, a number or a colour, times that level's Gaussian of `image`.
-Value sum_of_gaussians(Plan& plan, const Value& image, Extent extent, const std::vector<Value>& weights);
+  /// The Gaussian that going down to a level and back makes, in full-size pixels.
+  [[nodiscard]] double sigma_pixels(int level) const;
+
+  using Term = std::function<std::optional<Value>(int level, const Value& image, Extent extent)>;
+
+  /// The sum of each level's `term`, back at full size. Outside the picture is black. A level's pixels are
+  /// 2^level wide.
+  Value sum(Plan& plan, const Value& image, Extent extent, int level_count, const Term& term) const;
+
+  /// `image` spread by each level's Gaussian with its weight, a number or a colour.
+  Value spread(Plan& plan, const Value& image, Extent extent, const std::vector<Value>& weights) const;
+
+  /// The part of `image` that such a spread would carry out of the picture. Left where it is, it keeps the
+  /// borders from darkening and the energy whole, and a light at the edge gains no mirror image.
+  Value spilled(Plan& plan, const Value& image, Extent extent, const std::vector<Value>& weights) const;
+};
 
 Value gaussian_blur(Plan& plan, const Value& image, Extent extent, double sigma_pixels);
 

@@ -1,0 +1,39 @@
+#include "colour/apply_lut.h"
+#include "stages/corona/corona.h"
+#include "stages/stage.h"
+
+namespace tonemill::stages {
+
+namespace {
+
+Value through_corona_lut(Context& s, const Value& c) {
+  const Lut table = s.assets.lut(s.args.text("file"), "auto", 0);
+  const auto look_up = [&](const Value& x) { return apply_lut(table, x, Interpolation::trilinear); };
+  const std::string& space = s.args.text("space");
+  Value graded;
+  if (space == "log") {
+    graded = in_corona_gamma(s, log(max(c, 0) * 189.94085693359375 + 2.073321580886841) / 7.849999904632568,
+                             look_up);
+    s.signal().referred = Referred::sdr_display;
+  } else {
+    // The study is silent on values above 1. RenderBatch scales them into the table and back.
+    const Value scale = max(largest(c), 1);
+    graded = scale * (space == "linear" ? look_up(c / scale) : in_corona_gamma(s, c / scale, look_up));
+  }
+  const Value opacity = s.number("opacity");
+  return graded * opacity + c * (1 - opacity);
+}
+
+}  // namespace
+
+Stage corona_lut() {
+  return corona_operator(
+      "lut", Fidelity::derived, "Corona's LUT: trilinear, and blended in linear light.",
+      {file("file", "The table."),
+       number("opacity", 1, {0, 1}, {0, 1}, "", "The table's share of the result."),
+       choice("space", "gamma", {"gamma", "log", "linear"}, "What the table is fed. Log is close to Cineon."),
+       text("corona_path", "Where Corona finds the file, kept for export.")},
+      through_corona_lut);
+}
+
+}  // namespace tonemill::stages

@@ -1,0 +1,125 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+
+#include "graph/functions.h"
+#include "stages/corona/lens.h"
+#include "stages/spatial/pyramid.h"
+
+// Going down a pyramid and back gives the lines their width, and a stencil at the bottom their length. That
+// blur is round, so within five widths of the light a streak is smoother than the power law.
+
+namespace tonemill::stages {
+namespace {
+
+constexpr double streak_power = 2.43;
+
+/// Taps times pixels that the nearest stencil may cost. Past its reach a streak goes on at the next level,
+/// with the same light in each length but twice the width.
+constexpr double stencil_budget = 5e8;
+
+double streak_weight(double d) { return 0.033 / std::pow(d, streak_power); }
+
+/// Blurring along the line raises a power law, so take that off beforehand, to the second order in (σ / d)².
+double weight_before_blur(double d, double sigma) {
+  constexpr double p = streak_power;
+  constexpr double first = p * (p + 1) / 2;
+  constexpr double second = first * (p + 2) * (p + 3) / 4;
+  const double r = std::pow(sigma / d, 2);
+  return streak_weight(d) * std::exp(-first * r / (1 + (second / first - first / 2) * r));
+}
+
+double energy_of_half_a_line() {
+  constexpr int terms = 1000;
+  double sum = streak_weight(terms + 0.5) * (terms + 0.5) / (streak_power - 1);
+  for (int d = 1; d <= terms; ++d) sum += streak_weight(d);
+  return sum;
+}
+
+/// Cubic Lagrange weights for the pixels at -1, 0, 1 and 2. Unlike linear ones, they add no width.
+std::array<double, 4> cubic_weights(double t) {
+  return {-t * (t - 1) * (t - 2) / 6, (t + 1) * (t - 1) * (t - 2) / 2, -(t + 1) * t * (t - 2) / 2,
+          (t + 1) * t * (t - 1) / 6};
+}
+
+class StencilSum {
+ public:
+  /// Both halves of a line, a pixel at a time along its nearer axis, to `reach` of this level's pixels.
+  void add_line(double radians, double pixel_size, double reach,
+                const std::function<double(double)>& weight_at) {
+    const double x = std::cos(radians);
+    const double y = -std::sin(radians);
+    const bool is_flat = std::abs(x) >= std::abs(y);
+    const double stride = 1 / std::max(std::abs(x), std::abs(y));
+    const int count = static_cast<int>(reach / stride);
+    for (int along = -count; along <= count; ++along) {
+      const double weight =
+          along == 0 ? 0 : weight_at(std::abs(along) * stride * pixel_size) * stride * pixel_size;
+      const double across = along * (is_flat ? y / x : x / y);
+      int pixel = static_cast<int>(std::floor(across)) - 1;
+      for (const double share : cubic_weights(across - std::floor(across))) {
+        if (weight > 0 && std::abs(share) > 1e-9)
+          add(is_flat ? along : pixel, is_flat ? pixel : along, weight * share);
+        ++pixel;
+      }
+    }
+  }
+
+  void add(int x, int y, double weight) {
+    weights_[{y, x}] += weight;
+    total += weight;
+  }
+
+  [[nodiscard]] Stencil stencil() const {
+    Stencil result;
+    for (const auto& [place, weight] : weights_)
+      result.taps.push_back({place.second, place.first, static_cast<float>(weight)});
+    return result;
+  }
+
+  double total = 0;
+
+ private:
+  std::map<std::pair<int, int>, double> weights_;
+};
+
+}  // namespace
+
+Value streak_glare(Plan& plan, const Value& image, Extent extent, const Streaks& streaks) {
+  const int base = std::max(static_cast<int>(std::log2(streaks.sigma_pixels)), 1);
+  const Pyramid pyramid{streaks.sigma_pixels / Pyramid{1}.sigma_pixels(base)};
+  const double diagonal = std::hypot(extent.width, extent.height);
+  const double base_pixels = std::ldexp(1.0 * extent.width * extent.height, -2 * base);
+  const double reach =
+      std::max(stencil_budget / base_pixels / (8 * streaks.line_count), 20.0);  // In a level's pixels.
+
+  std::vector<StencilSum> sums(base);
+  for (int level = base; level == base || std::ldexp(0.75 * reach, level - 1) < diagonal; ++level) {
+    const double pixel_size = std::ldexp(1, level);
+    const auto within = [&](double d, double limit) { return std::clamp(4 * (1 - d / limit), 0.0, 1.0); };
+    const auto weight_at = [&](double d) {
+      const double nearer_levels = level == base ? 0 : within(d, reach * pixel_size / 2);
+      return weight_before_blur(d, streaks.sigma_pixels) * (within(d, reach * pixel_size) - nearer_levels);
+    };
+    StencilSum& sum = sums.emplace_back();
+    for (int line = 0; line < streaks.line_count; ++line) {
+      const double turns = streaks.rotation_degrees / 180 + 1.0 * line / streaks.line_count;
+      sum.add_line(turns * std::numbers::pi, pixel_size, std::min(reach, diagonal / pixel_size + 8),
+                   weight_at);
+    }
+  }
+  double in_core = 2 * streaks.line_count * energy_of_half_a_line();
+  for (const StencilSum& sum : sums) in_core -= sum.total;
+  sums[base].add(0, 0, in_core);
+
+  const Value lines = pyramid.sum(
+      plan, image, extent, static_cast<int>(sums.size()), [&](int level, const Value& own, Extent size) {
+        return level < base ? std::nullopt : std::optional(plan.convolve(own, size, sums[level].stencil()));
+      });
+  std::vector<Value> core(base + 1);
+  core[base] = sums[base].total;
+  return max(lines, 0) + pyramid.spilled(plan, image, extent, core);
+}
+
+}  // namespace tonemill::stages
