@@ -31,6 +31,9 @@ find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libisal libzstd lcms2 libjpeg libtiff-4>=4.5)
 
+pkg_check_modules(glslang REQUIRED IMPORTED_TARGET spirv glslang SPIRV-Tools)
+find_library(GLSLANG_LIMITS_LIBRARY glslang-default-resource-limits REQUIRED)
+find_path(VOLK_INCLUDE_DIR volk.h REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 find_path(OCIO_INCLUDE_DIR OpenColorIO/OpenColorIO.h REQUIRED)  # Debian 12's CMake package for it is misplaced.
 find_library(B64_LIBRARY b64 REQUIRED)

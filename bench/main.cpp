@@ -6,6 +6,7 @@
 #include <iostream>
 #include <thread>
 
+#include "backends/vulkan/gpu.h"
 #include "core/parallel.h"
 #include "core/samples.h"
 #include "core/simd.h"
@@ -23,18 +24,20 @@ struct Setup {
   Path scratch;
 };
 
-/// The default stack with every operator doing something, after bloom, glare, blur and sharpening if asked.
+/// Corona's default stack with every operator doing something, after the given stages.
+Names corona_stages(Names stages) {
+  stages.insert(stages.end(), {"simple_exposure stops=-0.5", "white_balance temperature=5500",
+                               "green_magenta_tint tint=0.05", "contrast contrast=2",
+                               "saturation saturation=0.05", "tone_curve darks=0.2", "aces_ot"});
+  for (std::string& stage : stages) stage.insert(0, "corona.");
+  return stages;
+}
+
 Names corona_with(const std::optional<std::string>& lens) {
-  Names stages{"simple_exposure stops=-0.5",
-               "white_balance temperature=5500",
-               "green_magenta_tint tint=0.05",
-               "contrast contrast=2",
-               "saturation saturation=0.05",
-               "tone_curve darks=0.2",
-               "aces_ot"};
-  if (lens) stages.insert(stages.begin(), {"bloom_glare " + *lens, "blur", "sharpen"});
   Names options{"--set", "output.encoding=gamma"};
-  for (const std::string& stage : stages) options.insert(options.end(), {"--stage", "corona." + stage});
+  for (const std::string& stage :
+       corona_stages(lens ? Names{"bloom_glare " + *lens, "blur", "sharpen"} : Names()))
+    options.insert(options.end(), {"--stage", stage});
   return options;
 }
 
@@ -94,6 +97,46 @@ void xbox_bake() {
     };
     fmt::print("  {:<44}{:7.2f} ms\n", look,
                race({[&] { return time_call(bake_many); }})[0].milliseconds / bakes);
+  }
+}
+
+void on_gpu(const Setup& setup) {
+  const Image stored = open_image(setup.frame).picture()->read_all();
+  const Image codes = Image::interleaved(stored.extent, 3, Sample::u8);
+  FileAssets assets;
+  const auto plan_of = [&](const Look& look) {
+    return plan_look(look, {stored.extent}, {PlanOutput::Form::codes}, assets).plan;
+  };
+  Plan copy;
+  copy.precision = Precision::eight_bits;
+  copy.add_result({read_colour(copy.add_source(stored.extent, 3))}, stored.extent);
+  const std::vector<std::pair<std::string, Plan>> plans{
+      {"RGBA16F to RGBA8 alone", copy},
+      {"gt7 with encoding and dither", plan_of(choose_look({}).look)},
+      {"elden-ring", plan_of(choose_look({.look = "elden-ring"}).look)},
+      {"corona with bloom and glare", plan_of(choose_look({.stages = corona_stages({"bloom_glare"})}).look)},
+      {"the same with blur and sharpening",
+       plan_of(choose_look({.stages = corona_stages({"bloom_glare", "blur", "sharpen"})}).look)}};
+  fmt::print("On {}, by its timestamps. It started in {:.0f} ms\n", gpu_name(), gpu_times().start_up_ms);
+  double copy_ms = 0;
+  for (const auto& [name, plan] : plans) {
+    const double compiled_before = gpu_times().compile_ms;
+    const auto renderer = make_renderer(Backend::gpu, plan);
+    const auto timed = [&](double GpuTimes::*total) -> Contender {
+      return [&, total] {
+        const double before = gpu_times().*total;
+        renderer->render({source_of(stored)}, codes);
+        return Run{gpu_times().*total - before};
+      };
+    };
+    const std::vector<Run> runs =
+        race({timed(&GpuTimes::compute_ms), timed(&GpuTimes::upload_ms), timed(&GpuTimes::download_ms)});
+    if (copy_ms == 0) copy_ms = runs[0].milliseconds;
+    fmt::print(
+        "  {:<36}{:7.3f} ms {:5.1f} times the copy; upload {:.1f} ms, download {:.1f} ms, compiling {:.0f} "
+        "ms\n",
+        name, runs[0].milliseconds, runs[0].milliseconds / copy_ms, runs[1].milliseconds,
+        runs[2].milliseconds, gpu_times().compile_ms - compiled_before);
   }
 }
 
@@ -159,6 +202,8 @@ int main(int argc, char** argv) {
     if (wanted("files")) bench::file_to_file(setup);
     if (wanted("memory")) bench::in_memory(setup);
     if (wanted("xbox")) bench::xbox_bake();
+    const std::vector<GpuDescription> gpus = list_gpus();
+    if (wanted("gpu") && !gpus.empty() && gpus[0].kind != "software") bench::on_gpu(setup);
     return 0;
   } catch (const std::exception& error) {
     std::cerr << "tonemill-bench: " << error.what() << '\n';

@@ -54,7 +54,7 @@ TEST_P(Catalogue, IsFiniteForAnyInput) {
   });
 }
 
-TEST_P(Catalogue, CpuIsWithinOneCodeOfTheReference) {
+TEST_P(Catalogue, EveryBackEndIsWithinOneCodeOfTheReference) {
   const Image noise = random_image({131, 70}, -12, 6);
   const Image image = image_of(noise.extent, [&](int x, int y) {
     const Triple c = pixel(noise, x, y);

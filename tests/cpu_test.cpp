@@ -20,6 +20,7 @@ double worst_error(const Function& function, Range stops, Precision precision, d
   make_renderer(Backend::reference, plan)->render({source_of(image)}, expected);
   double worst = 0;
   on_every_backend([&](Backend backend) {
+    if (backend == Backend::gpu) return;  // Its own logarithms and powers are the driver's.
     const Image got = Image::planar(image.extent, 3, Sample::f64);
     make_renderer(backend, plan)->render({source_of(image)}, got);
     const auto relative = [&](int x, int y) {
@@ -45,9 +46,9 @@ TEST(Curves, HoldTheirToleranceOrFallBack) {
       pq_from_nits, srgb_from_linear, linear_from_srgb, [](const Value& x) { return signed_pow(-x, 1.3); },
       [](const Value& x) { return select(x < 0.3, pow(x, 0.5), 7 + min(x, 3.3)); }};
   for (const Function& function : functions) {
-    EXPECT_LT(worst_error(function, {-30, 9}, Precision::eight_bits), 3 * cpu::curve_tolerance);
+    EXPECT_LT(worst_error(function, {-30, 9}, Precision::eight_bits), 3 * curve_tolerance);
   }
-  EXPECT_LT(worst_error(nits_from_pq, {-12, 1}, Precision::eight_bits), 3 * cpu::curve_tolerance);
+  EXPECT_LT(worst_error(nits_from_pq, {-12, 1}, Precision::eight_bits), 3 * curve_tolerance);
 }
 
 TEST(Curves, KeepGt7WithinAQuarterOfACode) {

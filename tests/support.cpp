@@ -7,12 +7,17 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "backends/vulkan/gpu.h"
 #include "core/simd.h"
 #include "jobs/eval.h"
 #include "jobs/file_assets.h"
 
 namespace tonemill::test {
 namespace {
+
+// Unless the environment says otherwise, as on a machine that lacks the layers.
+const int validation_is_on =
+    std::getenv("TONEMILL_TESTS_UNVALIDATED") != nullptr ? 0 : setenv("TONEMILL_VULKAN_VALIDATION", "1", 1);
 
 Image render_as(Sample sample, const Look& look, const Image& image, Backend backend,
                 const PlanOutput& output) {
@@ -71,6 +76,9 @@ void on_every_backend(const std::function<void(Backend)>& test) {
     test(Backend::cpu);
   }
   use_simd_target(simd_targets()[0]);
+  SCOPED_TRACE("gpu");
+  test(Backend::gpu);
+  EXPECT_EQ(gpu_times().validation_messages, 0);
 }
 
 Image image_of(Extent extent, const std::function<Triple(int, int)>& colour) {

@@ -34,7 +34,7 @@ Triple eval(const Look& look, const Triple& colour, Backend backend = Backend::r
 Triple eval(std::initializer_list<std::string> stages, const Triple& colour);
 double eval_grey(std::initializer_list<std::string> stages, double grey);
 
-/// Calls `test` with the reference, then with the cpu back end on each SIMD target.
+/// Calls `test` with the reference, then with the cpu back end on each SIMD target, then with the GPU.
 void on_every_backend(const std::function<void(Backend)>& test);
 
 Image image_of(Extent extent, const std::function<Triple(int x, int y)>& colour);

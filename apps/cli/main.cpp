@@ -4,6 +4,7 @@
 #include <iostream>
 #include <sstream>
 
+#include "backends/vulkan/gpu.h"
 #include "core/parallel.h"
 #include "core/platform.h"
 #include "core/simd.h"
@@ -14,6 +15,7 @@
 #include "jobs/eval.h"
 #include "jobs/info.h"
 #include "jobs/render.h"
+#include "jobs/shader.h"
 #include "jobs/strips.h"
 
 namespace tonemill {
@@ -82,7 +84,8 @@ void add_look_options(CLI::App& command, LookOptions& options, Names* looks = nu
   add_import_options(command, options.import);
   add_call(
       "--backend", [&options](const std::string& name) { options.backend = backend_named(name); },
-      join(backend_names(), " or "));
+      join(backend_names()));
+  add_call("--device", use_gpu, "The GPU, by its number or a part of its name");
   add_call("--simd", use_simd_target, "The cpu back end's instructions: " + join(simd_targets()));
 }
 
@@ -135,16 +138,19 @@ void add_eval(CLI::App& app) {
 
 void add_info(CLI::App& app) {
   struct Request {
-    std::string file;
+    std::optional<std::string> file;
     InputOptions input;
+    bool devices = false;
     bool json = false;
   };
   CLI::App& command = *app.add_subcommand("info", "Say what a file holds, and what render would choose");
-  auto& request = state_for<Request>(
-      command, [](Request& asked) { print(describe_file(asked.file, asked.input, asked.json)); });
+  auto& request = state_for<Request>(command, [](Request& asked) {
+    if (asked.devices == asked.file.has_value()) wrong_call("give a file, or --devices");
+    print(asked.devices ? list_devices() : describe_file(*asked.file, asked.input, asked.json));
+  });
   command.add_option("file", request.file, "An image, Corona's settings, or a game's GPARAM or TPF file")
-      ->required()
       ->type_name("FILE");
+  command.add_flag("--devices", request.devices, "List the GPUs and the SIMD target instead");
   command.add_flag("--json", request.json, "For scripts");
   add_input_options(command, request.input);
 }
@@ -185,6 +191,30 @@ void add_export(CLI::App& app) {
   add_look_options(command, request.look);
 }
 
+void add_pointwise_options(CLI::App& command, PointwiseOptions& options) {
+  command.add_flag("--skip-spatial", options.skip_spatial,
+                   "Leave out the stages that need neighbours or a position");
+  command
+      .add_option("--metered", options.metered_stops,
+                  "Freeze meters at this many stops over their middle grey; by default 0")
+      ->check(CLI::Range(-32.0, 32.0))
+      ->type_name("STOPS");
+}
+
+void add_shader(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("shader", "Write a look as a shader function");
+  auto& job = state_for<ShaderJob>(command, [](ShaderJob& job) { say_all(write_shader(job)); });
+  command.add_option("--lang", job.language, "The language")
+      ->required()
+      ->type_name(join(shader_language_names(), "|"));
+  command.add_option("-o,--output", job.output, "The shader; any tables are written beside it")
+      ->required()
+      ->type_name("FILE");
+  command.add_flag("--uniforms", job.uniforms, "Keep live parameters by name instead of folding them");
+  add_pointwise_options(command, job.pointwise);
+  add_look_options(command, job.look);
+}
+
 void add_bake(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("bake", "Write a look as a LUT, and measure its error");
   auto& job = state_for<BakeJob>(command, [](BakeJob& job) {
@@ -205,13 +235,7 @@ void add_bake(CLI::App& app) {
       .add_option("--paper-white", job.paper_white_nits,
                   "For xbox: what the game encodes HDR10 with; by default 200")
       ->type_name("NITS");
-  command.add_flag("--skip-spatial", job.pointwise.skip_spatial,
-                   "Leave out the stages that need neighbours or a position");
-  command
-      .add_option("--metered", job.pointwise.metered_stops,
-                  "Freeze meters at this many stops over their middle grey; by default 0")
-      ->check(CLI::Range(-32.0, 32.0))
-      ->type_name("STOPS");
+  add_pointwise_options(command, job.pointwise);
   add_look_options(command, job.look);
 }
 
@@ -281,6 +305,7 @@ int run(int argc, char** argv) {
   add_import(app);
   add_export(app);
   add_bake(app);
+  add_shader(app);
   add_compare(app);
   add_strip(app);
   app.add_subcommand("corona", "Take CoronaImageCmd's command line");

@@ -2,6 +2,7 @@
 
 #include "backends/cpu/cpu_renderer.h"
 #include "backends/reference/reference_renderer.h"
+#include "backends/vulkan/gpu.h"
 #include "core/parallel.h"
 
 namespace tonemill {
@@ -31,13 +32,14 @@ void Renderer::render(const Sources& sources, const Image& into) const {
   start(sources, still)->render_all(result_layer(), into);
 }
 
-Names backend_names() { return {"cpu", "reference"}; }
+Names backend_names() { return {"cpu", "gpu", "reference"}; }
 
 Backend backend_named(std::string_view name) {
   return static_cast<Backend>(index_of_option("--backend", name, backend_names()));
 }
 
 std::unique_ptr<Renderer> make_renderer(Backend backend, Plan plan) {
+  if (backend == Backend::gpu) return make_gpu_renderer(std::move(plan));
   return backend == Backend::cpu ? make_cpu_renderer(std::move(plan))
                                  : make_reference_renderer(std::move(plan));
 }

@@ -54,7 +54,7 @@ class Renderer {
   const Plan plan;
 };
 
-enum class Backend { cpu, reference };
+enum class Backend { cpu, gpu, reference };
 
 Names backend_names();
 Backend backend_named(std::string_view name);

@@ -91,9 +91,8 @@ class InterleavedSource : public RowSource {
 
 Image RowSource::read_all() const {
   const Image top = read(0, std::min(band_rows, extent.height));
-  const auto is_half = [](const Channel& channel) { return channel.sample == Sample::f16; };
-  const bool halves = std::all_of(top.channels.begin(), top.channels.begin() + channel_count, is_half);
-  Image whole = Image::planar(extent, channel_count, halves ? Sample::f16 : Sample::f32);
+
+  Image whole = Image::planar(extent, channel_count, top.holds_halves() ? Sample::f16 : Sample::f32);
   for_each_band(extent.height, band_rows,
                 [&](int y, int count) { copy_pixels(y == 0 ? top : read(y, count), whole.rows(y, count)); });
   return whole;

@@ -217,19 +217,28 @@ void store_pixels(const Image& image, int x, int y, int count, const Planes& pla
 
 namespace {
 
+template <std::size_t Size>
+void copy_samples(const Channel& from, const Channel& to, int y, int width) {
+  const std::byte* in = from.at(0, y);
+  std::byte* out = to.at(0, y);
+  const std::ptrdiff_t in_stride = from.pixel_stride_bytes;
+  const std::ptrdiff_t out_stride = to.pixel_stride_bytes;
+  if (in_stride == Size && out_stride == Size) return void(std::memcpy(out, in, Size * width));
+  for (std::ptrdiff_t x = 0; x < width; ++x) std::memcpy(out + x * out_stride, in + x * in_stride, Size);
+}
+
+/// Where no conversion is needed, so that NaN and infinity in halves survive.
 bool copy_planes_unchanged(const Image& from, const Image& to) {
+  if (from.channel_count < to.channel_count) return false;
   for (int c = 0; c < to.channel_count; ++c) {
-    const std::ptrdiff_t size = size_of(to.channels[c].sample);
-    if (from.channels[c].sample != to.channels[c].sample || from.channels[c].pixel_stride_bytes != size ||
-        to.channels[c].pixel_stride_bytes != size) {
-      return false;
-    }
+    if (from.channels[c].sample != to.channels[c].sample) return false;
   }
+  constexpr std::array by_sample{copy_samples<1>, copy_samples<2>, copy_samples<2>, copy_samples<4>,
+                                 copy_samples<8>};
   for (int y = 0; y < to.extent.height; ++y) {
-    for (int c = 0; c < to.channel_count; ++c) {
-      const Channel& channel = to.channels[c];
-      std::memcpy(channel.at(0, y), from.channels[c].at(0, y), to.extent.width * size_of(channel.sample));
-    }
+    for (int c = 0; c < to.channel_count; ++c)
+      by_sample[static_cast<int>(to.channels[c].sample)](from.channels[c], to.channels[c], y,
+                                                         to.extent.width);
   }
   return true;
 }

@@ -12,6 +12,8 @@ namespace tonemill {
 inline Value clamp(const Value& x, const Value& low, const Value& high) { return min(max(x, low), high); }
 inline Value saturate(const Value& x) { return clamp(x, 0, 1); }
 inline Value mix(const Value& a, const Value& b, const Value& t) { return a + (b - a) * t; }
+/// The same, but exact at both ends, so that in float a very bright `a` leaves no trace at t = 1.
+inline Value cross_fade(const Value& a, const Value& b, const Value& t) { return b * t + a * (1 - t); }
 inline Value square(const Value& x) { return x * x; }
 inline Value exp(const Value& x) { return exp2(x * std::numbers::log2e); }
 inline Value log(const Value& x) { return log2(x) * std::numbers::ln2; }

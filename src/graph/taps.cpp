@@ -2,22 +2,42 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace tonemill {
 
 namespace {
 
-std::vector<Taps::Tap> gaussian_around(double centre, double sigma) {
-  const double reach = std::max(Taps::gaussian_reach_sigmas * sigma, 1.0);
-  std::vector<Taps::Tap> taps;
-  double total = 0;
-  for (int input = static_cast<int>(std::ceil(centre - reach)); input <= centre + reach; ++input) {
-    taps.push_back({input, std::exp(-0.5 * std::pow((input - centre) / sigma, 2))});
-    total += taps.back().weight;
+/// Normalised Gaussian taps, worked out once for each position between pixels.
+class GaussianTaps {
+ public:
+  explicit GaussianTaps(double sigma) : sigma_(sigma) {}
+
+  std::vector<Taps::Tap> around(double centre) {
+    const double whole = std::floor(centre);
+    std::vector<Taps::Tap>& known = by_phase_[centre - whole];
+    if (known.empty()) known = at_phase(centre - whole);
+    std::vector<Taps::Tap> taps = known;
+    for (Taps::Tap& tap : taps) tap.input += static_cast<int>(whole);
+    return taps;
   }
-  for (Taps::Tap& tap : taps) tap.weight /= total;
-  return taps;
-}
+
+ private:
+  [[nodiscard]] std::vector<Taps::Tap> at_phase(double centre) const {
+    const double reach = std::max(Taps::gaussian_reach_sigmas * sigma_, 1.0);
+    std::vector<Taps::Tap> taps;
+    double total = 0;
+    for (int input = static_cast<int>(std::ceil(centre - reach)); input <= centre + reach; ++input) {
+      taps.push_back({input, std::exp(-0.5 * std::pow((input - centre) / sigma_, 2))});
+      total += taps.back().weight;
+    }
+    for (Taps::Tap& tap : taps) tap.weight /= total;
+    return taps;
+  }
+
+  double sigma_;
+  std::map<double, std::vector<Taps::Tap>> by_phase_;
+};
 
 }  // namespace
 
@@ -53,9 +73,11 @@ Taps Taps::bilinear(int input_size, int output_size, const std::vector<Offset>& 
 
 Taps Taps::gaussian(int size, double sigma_pixels) {
   Taps result(size);
+  GaussianTaps gaussian(sigma_pixels);
   for (int output = 0; output < size; ++output) {
-    std::vector<Tap> taps = gaussian_around(output, sigma_pixels);
+    std::vector<Tap> taps = gaussian.around(output);
     for (Tap& tap : taps) {
+      if (tap.input >= 0 && tap.input < size) continue;
       const int folded = (tap.input % (2 * size) + 2 * size) % (2 * size);
       tap.input = std::min(folded, 2 * size - 1 - folded);
     }
@@ -67,8 +89,9 @@ Taps Taps::gaussian(int size, double sigma_pixels) {
 Taps Taps::gaussian(int input_size, int output_size, double first_centre, double spacing,
                     double sigma_input_pixels) {
   Taps result(input_size);
+  GaussianTaps gaussian(sigma_input_pixels);
   for (int output = 0; output < output_size; ++output) {
-    std::vector<Tap> taps = gaussian_around(first_centre + output * spacing, sigma_input_pixels);
+    std::vector<Tap> taps = gaussian.around(first_centre + output * spacing);
     for (Tap& tap : taps) {
       if (tap.input < 0 || tap.input >= input_size) tap.weight = 0;
     }

@@ -84,7 +84,7 @@ class ElementMixer {
     const double amount =
         conf_.number("denoise.blendAmount").value_or(*conf_defaults().number("denoise.blendAmount"));
     if (amount < 0 || amount > 1) fail("denoise.blendAmount is {}, but must be from 0 to 1", amount);
-    return mix(noisy, finite(read_colour(layer_of(file, *twin))), amount);
+    return cross_fade(noisy, finite(read_colour(layer_of(file, *twin))), amount);
   }
 
   [[nodiscard]] std::vector<double> for_each_light(const std::string& name, std::size_t count) const {

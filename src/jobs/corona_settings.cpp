@@ -11,8 +11,11 @@ std::string start_of(const Path& path) {
 }
 
 Conf conf_in(const std::string& path) {
-  if (!start_of(path).starts_with(exr_signature))
-    return Conf::parse(Origin{path}.blame([&] { return read_file(path, max_conf_mib); }), path);
+  if (!start_of(path).starts_with(exr_signature)) {
+    Conf conf = Conf::parse(Origin{path}.blame([&] { return read_file(path, max_conf_mib); }), path);
+    if (conf.properties.empty()) fail("{}: the file holds no settings", path);
+    return conf;
+  }
   const ImageFile image = open_image(path);
   if (!is_corona_file(image)) fail("{}: its header holds no Corona settings", path);
   return conf_of_header(image.attributes, path);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "backends/vulkan/gpu.h"
+#include "core/simd.h"
 #include "jobs/file_assets.h"
 #include "look/look_file.h"
 #include "look/planner.h"
@@ -47,11 +49,20 @@ std::string list_looks() {
   return text;
 }
 
+std::string list_devices() {
+  std::string text = fmt::format("cpu    {} (also {})\n", simd_target(),
+                                 join({simd_targets().begin() + 1, simd_targets().end()}));
+  int index = 0;
+  for (const auto& [name, kind, lacks] : list_gpus())
+    text +=
+        fmt::format("gpu {}  {} ({}{})\n", index++, name, kind, lacks.empty() ? "" : "; it lacks " + lacks);
+  return index > 0 ? text : text + "gpu    none: no Vulkan driver was found\n";
+}
+
 std::string list_stages() {
   std::string text;
   for (const Stage& stage : catalogue()) {
-    const std::string first_sentence = stage.summary.substr(0, (stage.summary + " ").find(". ") + 1);
-    text += fmt::format("{:<30}{:<13}{}\n", stage.type, name_of(stage.fidelity), first_sentence);
+    text += fmt::format("{:<30}{:<13}{}\n", stage.type, name_of(stage.fidelity), stage.first_sentence());
   }
   return text;
 }

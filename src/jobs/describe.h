@@ -9,6 +9,7 @@
 namespace tonemill {
 
 std::string list_looks();
+std::string list_devices();
 std::string list_stages();
 std::string describe_stage(const std::string& type);
 

@@ -17,12 +17,7 @@ struct XboxToneMapper::State {
 
         program(cpu::compile(plan.result().expression, {.fit_live_curves = false})),
         binding(program, plan.uniforms) {
-    for (const std::string& name : plan.uniform_names) {
-      const std::size_t dot = name.rfind('.');
-      legal.push_back(look.step(name.substr(0, dot))
-                          .args.parameter(name.substr(dot + 1, name.find('[', dot) - dot - 1))
-                          .legal);
-    }
+    for (const std::string& name : plan.uniform_names) legal.push_back(look.parameter_of_uniform(name).legal);
   }
 
   TableLook table;

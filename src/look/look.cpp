@@ -122,6 +122,11 @@ Step& Look::step(std::string_view id) {
   fail("the look has no stage '{}'; {}", excerpt(id), suggest(id, ids));
 }
 
+const Parameter& Look::parameter_of_uniform(const std::string& name) {
+  const std::size_t dot = name.rfind('.');
+  return step(name.substr(0, dot)).args.parameter(name.substr(dot + 1, name.find('[', dot) - dot - 1));
+}
+
 Names Look::files() const {
   Names result;
   const auto collect = [&](const Arguments& args) {

@@ -45,6 +45,9 @@ struct Look {
   /// An unknown id is an error that suggests the nearest.
   Step& step(std::string_view id);
 
+  /// For a name such as `cdl.slope[0]`.
+  const Parameter& parameter_of_uniform(const std::string& name);
+
   /// Every file that its enabled stages and its output name.
   [[nodiscard]] Names files() const;
 };

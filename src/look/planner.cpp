@@ -78,6 +78,7 @@ PlannedLook plan_look(const Look& look, const PlanInput& input, const PlanOutput
   PlannedLook planned;
   planned.input = input_signal(look);
   Picture picture = read_input(planned.plan, input, planned.input, output);
+  planned.first_colour = picture.colour;
   for (const Step& step : look.steps) {
     if (!step.enabled) continue;
     const Origin origin{step.origin.place + (step.origin.place.empty() ? "" : ": ") + step.id};
@@ -95,7 +96,8 @@ PlannedLook plan_look(const Look& look, const PlanInput& input, const PlanOutput
     picture.set_premultiplied(true);
   }
   planned.output = picture.signal;
-  std::vector<Value> channels{rgb(picture.colour[0], picture.colour[1], picture.colour[2])};
+  const Value& colour = picture.colour;
+  std::vector<Value> channels{colour->width == 3 ? colour : rgb(colour, colour, colour)};
   if (picture.alpha) channels.push_back(*picture.alpha);
   planned.plan.add_result(channels, picture.extent);
   return planned;

@@ -62,6 +62,7 @@ struct PlannedStep {
 struct Draft {
   Plan plan;
   Signal input;  ///< What the first stage gets.
+  Value first_colour;
   std::vector<PlannedStep> steps;
   Sources second_inputs;  ///< The plan's sources after the first.
   Names approximations;   ///< The ids of the stages whose result is a stand-in.

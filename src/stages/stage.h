@@ -40,6 +40,10 @@ struct Stage {
   Value (*build)(Context& s, const Value& c) = nullptr;
   /// An approximate stage that is exact at some settings calls `Context::is_approximate` at the others.
   bool says_when_approximate = false;
+
+  [[nodiscard]] std::string first_sentence() const {
+    return summary.substr(0, (summary + " ").find(". ") + 1);
+  }
 };
 
 inline Parameters operator+(Parameters first, const Parameters& rest) {

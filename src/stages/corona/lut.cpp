@@ -20,8 +20,7 @@ Value through_corona_lut(Context& s, const Value& c) {
     const Value scale = max(largest(c), 1);
     graded = scale * (space == "linear" ? look_up(c / scale) : in_corona_gamma(s, c / scale, look_up));
   }
-  const Value opacity = s.number("opacity");
-  return graded * opacity + c * (1 - opacity);
+  return cross_fade(c, graded, s.number("opacity"));
 }
 
 }  // namespace

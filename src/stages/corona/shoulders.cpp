@@ -22,8 +22,7 @@ Value compress_highlights(Context& s, const Value& c) {
 }
 
 Value blend_aces(Context& s, const Value& c) {
-  const Value opacity = s.number("opacity");
-  return hill_aces_fit(max(c, 0)) * opacity + c * (1 - opacity);
+  return cross_fade(c, hill_aces_fit(max(c, 0)), s.number("opacity"));
 }
 
 Stage as_tone_mapper(Stage stage) {

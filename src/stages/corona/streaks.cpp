@@ -92,7 +92,7 @@ Value streak_glare(Plan& plan, const Value& image, Extent extent, const Streaks&
   const double diagonal = std::hypot(extent.width, extent.height);
   const double base_pixels = std::ldexp(1.0 * extent.width * extent.height, -2 * base);
   const double reach =
-      std::max(stencil_budget / base_pixels / (8 * streaks.line_count), 20.0);  // In a level's pixels.
+      std::max(stencil_budget / base_pixels / (8 * streaks.line_count), 16.0);  // In a level's pixels.
 
   std::vector<StencilSum> sums(base);
   for (int level = base; level == base || std::ldexp(0.75 * reach, level - 1) < diagonal; ++level) {

@@ -41,14 +41,14 @@ class LutApplication {
 
     const std::string gives = args_.text_or("output", in.is_for_scenes ? "bt1886" : space);
     if (gives == space && !args_.has("output_primaries")) {
-      const Value graded = mix(codes, look_up(codes), s_.number("opacity"));
+      const Value graded = cross_fade(codes, look_up(codes), s_.number("opacity"));
       return is_ready ? graded : convert_primaries(in.decode(graded), primaries, light_.primaries);
     }
     const LutSpace out = space_named(gives);
     const Primaries out_primaries = describe_result(out);
     s_.signal().transfer = Transfer::linear;
-    return mix(convert_primaries(decode(c, light_), light_.primaries, out_primaries),
-               out.decode(look_up(codes)), s_.number("opacity"));
+    return cross_fade(convert_primaries(decode(c, light_), light_.primaries, out_primaries),
+                      out.decode(look_up(codes)), s_.number("opacity"));
   }
 
  private:
@@ -82,7 +82,7 @@ class LutApplication {
         fail("with no space around it, a table's output must be one of {}", join(transfer_names()));
       describe_result(out);
     }
-    return mix(c, look_up(c), s_.number("opacity"));
+    return cross_fade(c, look_up(c), s_.number("opacity"));
   }
 
   Context& s_;

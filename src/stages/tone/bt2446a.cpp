@@ -13,11 +13,14 @@ constexpr double sdr_nits = 100;
 /// The pieces do not join exactly; the report has them so.
 Value bt2446_luma_curve(const Value& y) {
   const auto rho = [](double nits) { return 1 + 32 * pow(nits / 10000, 1 / bt1886_gamma); };
-  const Value p = log2(1 + (rho(hdr_nits) - 1) * y) / log2(rho(hdr_nits));
+  // Near black, adding and taking away 1 would cost a float its last two digits.
+  const auto ln_of_one_plus = [](const Value& x) { return select(x < 0.2, log1p(x), log(1 + x)); };
+  const auto exp_less_one = [](const Value& x) { return select(x < 0.2, expm1(x), exp(x) - 1); };
+  const Value p = ln_of_one_plus((rho(hdr_nits) - 1) * y) / log(rho(hdr_nits));
   const Value k =
       select(p > 0.7399, select(p < 0.9909, polynomial(p, std::array{-1.151, 2.7811, -0.6302}), (p + 1) / 2),
              1.077 * p);
-  return (pow(rho(sdr_nits), k) - 1) / (rho(sdr_nits) - 1);
+  return exp_less_one(k * log(rho(sdr_nits))) / (rho(sdr_nits) - 1);
 }
 
 Value method_a(Context& s, const Value& c) {

@@ -1,0 +1,192 @@
+#include <regex>
+#include <sstream>
+
+#include "backends/vulkan/gpu.h"
+#include "jobs/file_assets.h"
+#include "jobs/shader.h"
+#include "look/look_file.h"
+#include "look/output.h"
+#include "shader_runners.h"
+#include "support.h"
+
+namespace tonemill::test {
+namespace {
+
+struct ShaderCase {
+  std::string name;
+  std::string code;
+  std::string call;
+  std::vector<Image> tables;
+  Image expected;
+};
+
+std::string replaced(const std::string& text, const std::string& pattern, const std::string& with) {
+  return std::regex_replace(text, std::regex(pattern), with);
+}
+
+class Shader : public InFolder {
+ protected:
+  Image colours_ = random_image({96, 1}, -10, 5);
+
+  ShaderCase exported(const std::string& look_name, const std::string& language, bool uniforms) {
+    const std::string stem = fmt::format("s{}", count_++);
+    write_shader({{.look = look_name}, language, stem + ".txt", uniforms, {.skip_spatial = true}});
+    ShaderCase result{
+        look_name + (uniforms ? " with uniforms" : ""), read_file(stem + ".txt", 1), "", {}, {}};
+    result.call = result.code.find("tonemill_defaults") == std::string::npos
+                      ? "tonemill(c)"
+                      : "tonemill(c, tonemill_defaults)";
+    const bool is_reshade = language == "reshade";
+    for (const std::string& file : files_here()) {
+      if (file.starts_with(stem + ".table")) result.tables.push_back(read_image(file));
+    }
+
+    const Look look = choose_look({.look = look_name}).look;
+    const PlanInput input{colours_.extent,
+                          is_reshade ? Signal{.transfer = Transfer::srgb} : input_signal(look), Alpha::none,
+                          1, Pointwise{"a test", true, true, 0}};
+    FileAssets assets;
+    const auto encode = [&](Picture& picture, Plan&) {
+      encode_for_file(picture, look.output);
+      picture.colour = saturate(picture.colour);
+    };
+    result.expected = Image::interleaved(colours_.extent, 3, Sample::f64);
+    make_renderer(Backend::reference, plan_look(look, input, {.finish = encode}, assets).plan)
+        ->render({source_of(colours_)}, result.expected);
+    return result;
+  }
+
+  /// Every built-in look, and one with each kind of table. Every other one keeps its parameters.
+  std::vector<ShaderCase> every_case(const std::string& language) {
+    EXPECT_EQ(shell("tonemill bake --look gt7 --target cube --size 9 -o gt7.cube").status, 0);
+    Names looks = built_in_look_names();
+    for (const std::string interpolation : {"tetrahedral", "trilinear"}) {
+      write_file(looks.emplace_back(interpolation + ".toml"),
+                 "version = 1\n[[stage]]\ntype = 'lut'\nfile = 'gt7.cube'\ninterpolation = '" +
+                     interpolation + "'\n");
+    }
+    std::vector<ShaderCase> cases;
+    for (const std::string& look : looks) cases.push_back(exported(look, language, cases.size() % 2 == 0));
+    EXPECT_FALSE(cases.back().tables.empty());
+    return cases;
+  }
+
+  static void expect_results(const ShaderCase& shader, Quads results) {
+    ASSERT_EQ(results.size(), 4 * shader.expected.extent.width) << shader.name;
+    const Image image = Image::interleaved(shader.expected.extent, 4, Sample::f32, results.data());
+    EXPECT_LE(largest_difference(image, shader.expected), 0.5 / 255) << shader.name;
+  }
+
+  void run_in_vulkan(const ShaderCase& shader, const std::string& text, const std::string& options) {
+    write_file("run.comp", text);
+    const Outcome compiled = shell(
+        "glslangValidator -V --shift-texture-binding 1 --shift-sampler-binding 1 --auto-map-bindings -o "
+        "run.spv run.comp " +
+        options);
+    ASSERT_EQ(compiled.status, 0) << shader.name << compiled.out;
+    expect_results(shader, run_spirv(read_file("run.spv", 1), quads_of(colours_), shader.tables));
+    EXPECT_EQ(gpu_times().validation_messages, 0);
+  }
+
+  void run_hlsl(const ShaderCase& shader) {
+    run_in_vulkan(shader,
+                  replaced(shader.code, R"(Texture2D<float4> (tonemill_table(\d));)",
+                           "Texture2D<float4> $1 : register(t$2);") +
+                      "RWStructuredBuffer<float4> io : register(u0);\n[numthreads(1, 1, 1)] void main(uint3 "
+                      "id : SV_DispatchThreadID) {\n"
+                      "float3 c = io[id.x].rgb; io[id.x] = float4(" +
+                      shader.call + ", 1.0); }\n",
+                  "-D -e main");
+  }
+
+ private:
+  int count_ = 0;
+};
+
+TEST_F(Shader, GlslRunsAsTheReferenceDoes) {
+  for (const ShaderCase& shader : every_case("glsl")) {
+    run_in_vulkan(
+        shader,
+        "#version 450\n" +
+            replaced(shader.code, R"(uniform sampler2D tonemill_table(\d);)", "layout(binding = $1) $&") +
+            "layout(binding = 0) buffer Io { vec4 io[]; };\nvoid main() { uint i = gl_GlobalInvocationID.x;\n"
+            "vec3 c = io[i].rgb; io[i].rgb = " +
+            shader.call + "; }\n",
+        "");
+  }
+}
+
+TEST_F(Shader, HlslRunsAsTheReferenceDoes) {
+  for (const ShaderCase& shader : every_case("hlsl")) run_hlsl(shader);
+}
+
+TEST_F(Shader, AReshadeEffectsFunctionRunsAsHlsl) {
+  colours_ = random_image({96, 1}, -6, 0);
+  for (ShaderCase shader : every_case("reshade")) {
+    EXPECT_THAT(shader.code, HasSubstr("technique Tonemill"));
+    shader.code.resize(shader.code.find("texture tonemill_back_buffer"));
+    shader.code = replaced(shader.code, R"(uniform float (\w+) <[^>]*>)", "static const float $1");
+    shader.code = "#define tex2Dfetch(from, at) from.Load(int3(at, 0))\n" +
+                  replaced(shader.code, R"(texture .*\nsampler (\w+) .*)", "Texture2D<float4> $1;");
+    run_hlsl(shader);
+  }
+}
+
+TEST_F(Shader, WgslRunsInChromiumAsTheReferenceDoes) {
+  const std::vector<ShaderCase> cases = every_case("wgsl");
+  std::vector<WebShader> shaders;
+  shaders.reserve(cases.size());
+  for (const ShaderCase& shader : cases) {
+    shaders.push_back({shader.code +
+                           "@group(0) @binding(0) var<storage, read_write> io: array<vec4f>;\n"
+                           "@compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) {\n"
+                           "let c = io[id.x].rgb; io[id.x] = vec4f(" +
+                           shader.call + ", 1.0); }\n",
+                       shader.tables});
+  }
+  write_file("run.html", web_gpu_page(shaders, quads_of(colours_)));
+  // Its sandbox cannot start as root or in most containers. The page is our own, and no host name resolves.
+  const Outcome browser = shell(
+      "HOME=$PWD timeout 120 chromium --headless --no-sandbox --user-data-dir=profile "
+      "--enable-logging=stderr "
+      "--disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' --disable-dev-shm-usage "
+      "--enable-unsafe-webgpu --use-webgpu-adapter=swiftshader file://$PWD/run.html");
+  std::size_t at = 0;
+  for (const ShaderCase& shader : cases) {
+    at = browser.err.find("RESULT ", at);
+    ASSERT_NE(at, std::string::npos) << browser.err;
+    at += std::size("RESULT");
+    std::istringstream line(browser.err.substr(at, browser.err.find('\n', at) - at));
+    SCOPED_TRACE(line.str().substr(0, 300));
+    expect_results(shader, {std::istream_iterator<float>(line), {}});
+  }
+}
+
+TEST_F(Shader, ASpatialStageIsRefusedByName) {
+  const Outcome refused = shell("tonemill shader --stage bloom --stage gt7 --lang glsl -o look.glsl");
+  EXPECT_NE(refused.status, 0);
+  EXPECT_THAT(refused.err, testing::AllOf(HasSubstr("bloom"), HasSubstr("--skip-spatial")));
+  EXPECT_EQ(files_here(), Names{});
+}
+
+TEST_F(Shader, ReshadeHasASliderForALiveParameter) {
+  EXPECT_THAT(exported("gt7", "reshade", false).code,
+              testing::ContainsRegex("uniform float tm_exposure_stops <.*ui_type = \"slider\""));
+}
+
+TEST_F(Shader, AUsersTextStaysInItsComment) {
+  write_file("odd.toml", R"(version = 1
+description = "one\n#error two */ \"three\" ??/ \\"
+[[stage]]
+type = "exposure"
+id = "float"
+[[stage]]
+type = "reinhard"
+)");
+  const ShaderCase shader = exported("odd.toml", "hlsl", true);
+  EXPECT_THAT(shader.code, testing::ContainsRegex("^// [^\n]*one error two"));
+  run_hlsl(shader);
+}
+
+}  // namespace
+}  // namespace tonemill::test
