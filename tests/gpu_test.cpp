@@ -1,5 +1,6 @@
 #include "backends/vulkan/device.h"
 #include "core/samples.h"
+#include "exr_files.h"
 #include "jobs/render.h"
 #include "look/look_file.h"
 #include "support.h"
@@ -9,13 +10,11 @@ namespace {
 
 class Gpu : public InFolder {
  protected:
-  static void make_frame() {
-    ASSERT_EQ(shell("ffmpeg -v error -f lavfi -i testsrc=s=64x48 -frames:v 1 in.png").status, 0);
-  }
+  static void make_frame() { write_flat_exr("in.exr", {0.2, 0.4, 3}, 64, 48); }
 
   static std::string error_of_render() {
     return error_of(
-        [] { render({.inputs = {"in.png"}, .output = "out.png", .look = {.backend = Backend::gpu}}); });
+        [] { render({.inputs = {"in.exr"}, .output = "out.png", .look = {.backend = Backend::gpu}}); });
   }
 };
 
@@ -56,17 +55,17 @@ TEST_F(Gpu, TheSunLeavesNoTraceInATablesResult) {
 TEST_F(Gpu, WithNoDriverOnlyTheGpuIsRefused) {
   make_frame();
   const std::string no_driver = "export VK_DRIVER_FILES=$PWD/none.json; ";
-  expect_refusal(shell(no_driver + "tonemill render in.png --backend gpu -o out.png"), 1, "no Vulkan driver");
-  EXPECT_EQ(files_here(), Names{"in.png"});
+  expect_refusal(shell(no_driver + "tonemill render in.exr --backend gpu -o out.png"), 1, "no Vulkan driver");
+  EXPECT_EQ(files_here(), Names{"in.exr"});
   EXPECT_THAT(shell(no_driver + "tonemill info --devices").out, HasSubstr("no Vulkan driver"));
-  EXPECT_EQ(shell(no_driver + "tonemill render in.png -o out.png").status, 0);
+  EXPECT_EQ(shell(no_driver + "tonemill render in.exr -o out.png").status, 0);
 }
 
 TEST_F(Gpu, DevicesAreListedAndChosen) {
   make_frame();
   EXPECT_THAT(shell("tonemill info --devices").out, HasSubstr("gpu 0  " + gpu_name()));
-  EXPECT_EQ(shell("tonemill render in.png --backend gpu --device 0 -o out.png").status, 0);
-  expect_refusal(shell("tonemill render in.png --backend gpu --device voodoo -o out.png"), 1, "voodoo");
+  EXPECT_EQ(shell("tonemill render in.exr --backend gpu --device 0 -o out.png").status, 0);
+  expect_refusal(shell("tonemill render in.exr --backend gpu --device voodoo -o out.png"), 1, "voodoo");
 }
 
 TEST_F(Gpu, ALostDeviceLeavesNoFile) {
@@ -77,7 +76,7 @@ TEST_F(Gpu, ALostDeviceLeavesNoFile) {
   });
   EXPECT_THAT(error_of_render(), HasSubstr("lost"));
   vkQueueSubmit = real;
-  EXPECT_EQ(files_here(), Names{"in.png"});
+  EXPECT_EQ(files_here(), Names{"in.exr"});
 }
 
 TEST_F(Gpu, ExhaustedMemoryLeavesNoFileAndPasses) {
@@ -88,7 +87,7 @@ TEST_F(Gpu, ExhaustedMemoryLeavesNoFileAndPasses) {
                                          VkDeviceMemory*) { return VK_ERROR_OUT_OF_DEVICE_MEMORY; });
   EXPECT_THAT(error_of_render(), HasSubstr("memory"));
   vkAllocateMemory = real;
-  EXPECT_EQ(files_here(), Names{"in.png"});
+  EXPECT_EQ(files_here(), Names{"in.exr"});
   EXPECT_EQ(error_of_render(), "no error");
   EXPECT_EQ(gpu_times().validation_messages, 0);
 }
