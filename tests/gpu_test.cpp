@@ -1,12 +1,17 @@
 #include "backends/vulkan/device.h"
 #include "core/samples.h"
 #include "exr_files.h"
+#include "jobs/file_assets.h"
 #include "jobs/render.h"
 #include "look/look_file.h"
 #include "support.h"
 
 namespace tonemill::test {
 namespace {
+
+VkResult no_memory(VkDevice, const VkMemoryAllocateInfo*, const VkAllocationCallbacks*, VkDeviceMemory*) {
+  return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+}
 
 class Gpu : public InFolder {
  protected:
@@ -52,6 +57,37 @@ TEST_F(Gpu, TheSunLeavesNoTraceInATablesResult) {
   });
 }
 
+TEST_F(Gpu, LaterFramesAllocateNothing) {
+  const Look look = built_in_look("elden-ring");
+  const Image image = random_image({200, 120}, -6, 4);
+  for (int warming = 0; warming < 2; ++warming) render_codes(look, image, Backend::gpu);
+  const auto real = std::exchange(vkAllocateMemory, no_memory);
+  EXPECT_EQ(error_of([&] { render_codes(look, image, Backend::gpu); }), "no error");
+  vkAllocateMemory = real;
+}
+
+TEST_F(Gpu, WhatIsKeptBetweenFramesFollowsThePictureAndTheParameters) {
+  const Extent extent{96, 64};
+  const Image first = random_image(extent, -6, 4);
+  const Image second = impulse(extent, 2, 3);
+  FileAssets assets;
+  const Plan plan = plan_look(look_of({"corona.bloom_glare"}), {extent}, {}, assets).plan;
+  const auto gpu = make_renderer(Backend::gpu, plan);
+  const auto reference = make_renderer(Backend::reference, plan);
+  const Image got = Image::interleaved(extent, 3, Sample::f32);
+  const Image expected = Image::interleaved(extent, 3, Sample::f32);
+  for (const auto& [image, scale] : {std::pair{first, 1.0}, {second, 1.0}, {first, 0.8}}) {
+    std::vector<double> uniforms = plan.uniforms;
+    for (double& uniform : uniforms) uniform *= scale;
+    for (const auto& [renderer, into] : {std::pair{gpu.get(), got}, {reference.get(), expected}}) {
+      const auto frame = renderer->new_frame({source_of(image)});
+      frame->prepare(renderer->result_layer(), uniforms);
+      frame->render_all(renderer->result_layer(), into);
+    }
+    EXPECT_LT(largest_difference(got, expected), 1e-4);
+  }
+}
+
 TEST_F(Gpu, WithNoDriverOnlyTheGpuIsRefused) {
   make_frame();
   const std::string no_driver = "export VK_DRIVER_FILES=$PWD/none.json; ";
@@ -80,11 +116,9 @@ TEST_F(Gpu, ALostDeviceLeavesNoFile) {
 }
 
 TEST_F(Gpu, ExhaustedMemoryLeavesNoFileAndPasses) {
-  make_frame();
-  vulkan::Device::get().buffer(12345, vulkan::Memory::host);  // A new size drops the spare buffers.
-  const auto real =
-      std::exchange(vkAllocateMemory, [](VkDevice, const VkMemoryAllocateInfo*, const VkAllocationCallbacks*,
-                                         VkDeviceMemory*) { return VK_ERROR_OUT_OF_DEVICE_MEMORY; });
+  write_flat_exr("in.exr", {0.2, 0.4, 3}, 73, 59);  // No other test leaves spare buffers of this size.
+  vulkan::Device::get();
+  const auto real = std::exchange(vkAllocateMemory, no_memory);
   EXPECT_THAT(error_of_render(), HasSubstr("memory"));
   vkAllocateMemory = real;
   EXPECT_EQ(files_here(), Names{"in.exr"});

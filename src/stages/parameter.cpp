@@ -31,6 +31,16 @@ std::string quoted_for_toml(const std::string& text) {
   return result + '"';
 }
 
+std::string choice_of(const Parameter& parameter, const std::string& text) {
+  if (std::ranges::count(parameter.choices, lower_case(text)) > 0) return lower_case(text);
+  fail("{} cannot be '{}'; {}", parameter.name, excerpt(text), suggest(text, parameter.choices));
+}
+
+bool allows(const Parameter& parameter, double x) {
+  return x >= parameter.legal.low && x <= parameter.legal.high &&
+         (parameter.kind != Kind::integer || x == std::floor(x));
+}
+
 [[noreturn]] void refuse(const Parameter& parameter, const std::string& shown) {
   const bool decimal_comma = parameter.kind == Kind::number && shown.find(',') != std::string::npos;
   fail("{} is {}, but must be {}{}", parameter.name, excerpt(shown), parameter.describe_values(),
@@ -40,11 +50,10 @@ std::string quoted_for_toml(const std::string& text) {
 }  // namespace
 
 Setting Parameter::checked(const Setting& setting) const {
-  const auto is_legal = [&](double x) {
-    return x >= legal.low && x <= legal.high && (kind != Kind::integer || x == std::floor(x));
-  };
+  const auto is_legal = [&](double x) { return allows(*this, x); };
   const auto* one = std::get_if<double>(&setting);
   const auto* many = std::get_if<Numbers>(&setting);
+  const bool are_legal = many != nullptr && std::ranges::all_of(*many, is_legal);
   const auto* text = std::get_if<std::string>(&setting);
   if (setting.index() == 0 && initial.index() == 0) return setting;
   switch (kind) {
@@ -56,21 +65,18 @@ Setting Parameter::checked(const Setting& setting) const {
   case Kind::numbers: {
     const std::size_t count = std::get<Numbers>(initial).size();
     if (one != nullptr && count == 3 && is_legal(*one)) return Numbers(3, *one);
-    if (many != nullptr && many->size() == count && std::ranges::all_of(*many, is_legal)) return setting;
+    if (are_legal && many->size() == count) return setting;
     break;
   }
   case Kind::points:
-    if (many != nullptr && many->size() % 2 == 0 && many->size() <= 2 * max_points &&
-        std::ranges::all_of(*many, is_legal))
-      return setting;
+    if (are_legal && many->size() % 2 == 0 && many->size() <= 2 * max_points) return setting;
     break;
   case Kind::flag:
     if (std::holds_alternative<bool>(setting)) return setting;
     break;
   case Kind::choice:
-    if (text == nullptr) break;
-    if (std::ranges::count(choices, lower_case(*text)) > 0) return lower_case(*text);
-    fail("{} cannot be '{}'; {}", name, excerpt(*text), suggest(*text, choices));
+    if (text != nullptr) return choice_of(*this, *text);
+    break;
   case Kind::text:
   case Kind::file:
     if (text != nullptr && !text->empty()) return setting;

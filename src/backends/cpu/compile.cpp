@@ -221,20 +221,26 @@ class Compiler {
   Program program_;
 };
 
-/// Lets results share registers once they are dead, so that a strip's work stays in the cache.
-void reuse_registers(Program& program) {
+/// For each register, the instruction after which it is dead, if it ever is.
+std::vector<const Instruction*> last_uses(const Program& program) {
   std::vector<const Instruction*> last_use(program.register_count);
   for (const Instruction& instruction : program.instructions) {
     for (const int in : instruction.in) last_use[in] = &instruction;
   }
   for (const int output : program.outputs) last_use[output] = nullptr;
-  for (const Program::Input& input :
-       program.inputs) {  // They may be the image itself, so nothing may write there.
+  // Inputs may be the image itself, so nothing may write there.
+  for (const Program::Input& input : program.inputs) {
     for (const int name : input.registers) {
       if (name >= 0) last_use[name] = nullptr;
     }
   }
 
+  return last_use;
+}
+
+/// Lets results share registers once they are dead, so that a strip's work stays in the cache.
+void reuse_registers(Program& program) {
+  std::vector<const Instruction*> last_use = last_uses(program);
   std::vector<int> renamed(program.register_count);
   std::vector<int> spare;
   program.register_count = 0;

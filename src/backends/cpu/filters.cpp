@@ -114,6 +114,19 @@ void accumulate_rows(const Taps& taps, const Image& rows, int first_input, const
   }
 }
 
+HWY_INLINE std::array<float, stencil_margin> stencil_run(
+    const float* plane, const std::vector<std::pair<std::ptrdiff_t, float>>& taps) {
+  std::array<Vector, stencil_margin / lanes> sums;
+  sums.fill(all(0));
+  for (const auto& [offset, weight] : taps) {
+    for (std::size_t v = 0; v < sums.size(); ++v)
+      sums[v] = hn::MulAdd(all(weight), hn::LoadU(floats, plane + offset + v * lanes), sums[v]);
+  }
+  std::array<float, stencil_margin> run;
+  for (std::size_t v = 0; v < sums.size(); ++v) hn::StoreU(sums[v], floats, &run[v * lanes]);
+  return run;
+}
+
 void convolve_rows(const Stencil& stencil, const StencilInput& input, int top, const Image& to) {
   const Image& from = input.image;
   const std::ptrdiff_t stride = from.channels[0].row_stride_bytes / std::ptrdiff_t{sizeof(float)};
@@ -127,15 +140,7 @@ void convolve_rows(const Stencil& stencil, const StencilInput& input, int top, c
         if (input.is_lit(x + tap.x, row)) near.emplace_back(row * stride + x + tap.x, tap.weight);
       }
       for (int c = 0; c < to.channel_count; ++c) {
-        const float* plane = from.channels[c].at<float>(0, 0);
-        std::array<Vector, stencil_margin / lanes> sums;
-        sums.fill(all(0));
-        for (const auto& [offset, weight] : near) {
-          for (std::size_t v = 0; v < sums.size(); ++v)
-            sums[v] = hn::MulAdd(all(weight), hn::LoadU(floats, plane + offset + v * lanes), sums[v]);
-        }
-        HWY_ALIGN std::array<float, stencil_margin> run;
-        for (std::size_t v = 0; v < sums.size(); ++v) store(sums[v], &run[v * lanes]);
+        const auto run = stencil_run(from.channels[c].at<float>(0, 0), near);
         std::copy_n(run.begin(), std::min(stencil_margin, to.extent.width - x),
                     to.channels[c].at<float>(x, y));
       }
@@ -143,9 +148,37 @@ void convolve_rows(const Stencil& stencil, const StencilInput& input, int top, c
   }
 }
 
+/// So that each tap of a filter that halves reads a run.
+HWY_INLINE void part_even_from_odd(const float* in, int count, float* even, float* odd) {
+  for (std::ptrdiff_t x = 0; 2 * x < count; x += lanes) {
+    // Past the last vector of the row, read the one before it again; those lanes are never used.
+    const Vector low = load(in + 2 * x);
+    const Vector high = 2 * x + lanes < count ? load(in + 2 * x + lanes) : low;
+#if HWY_TARGET == HWY_SCALAR
+    store(low, even + x);
+    store(high, odd + x);
+#else
+    store(hn::ConcatEven(floats, high, low), even + x);
+    store(hn::ConcatOdd(floats, high, low), odd + x);
+#endif
+  }
+}
+
+template <bool is_parted>
+HWY_INLINE Group sums_along_row(const Taps& taps, int output, const float* row, int odd_offset) {
+  auto sums = zeros<Group>();
+  int input = taps.first(output);
+  for (const float weight : taps.weights(output)) {
+    const float* run = &row[is_parted ? (input & 1) * odd_offset + (input >> 1) : input];
+    for (std::size_t v = 0; v < sums.size(); ++v)
+      sums[v] = hn::MulAdd(all(weight), hn::LoadU(floats, run + v * lanes), sums[v]);
+    ++input;
+  }
+  return sums;
+}
+
 /// Vectors along the row where the weights repeat, and single outputs at its ends.
 void filter_repeating(const Taps& taps, const Repetition& repeat, const Image& from, const Image& to) {
-  using Sums = Group;
   const int periods = (repeat.end - repeat.begin) / repeat.outputs;
   const int half = (from.extent.width / 2 / block + 2) * block;
   const Image split = Image::planar({repeat.inputs == 2 ? 2 * half : 1, 1}, 1);
@@ -154,40 +187,20 @@ void filter_repeating(const Taps& taps, const Repetition& repeat, const Image& f
   for (int part = 0; part < to.channel_count * to.extent.height; ++part) {
     const float* in = from.channels[part % to.channel_count].at<float>(0, part / to.channel_count);
     auto* out = to.channels[part % to.channel_count].at<float>(0, part / to.channel_count);
-    if (repeat.inputs == 2) {  // Even inputs, then odd ones, so that each tap reads a run.
-      for (std::ptrdiff_t x = 0; 2 * x < from.extent.width; x += lanes) {
-        // Past the last vector of the row, read the one before it again; those lanes are never used.
-        const Vector low = load(in + 2 * x);
-        const Vector high = 2 * x + lanes < from.extent.width ? load(in + 2 * x + lanes) : low;
-#if HWY_TARGET == HWY_SCALAR
-        store(low, parted + x);
-        store(high, parted + half + x);
-#else
-        store(hn::ConcatEven(floats, high, low), parted + x);
-        store(hn::ConcatOdd(floats, high, low), parted + half + x);
-#endif
-      }
-    }
+    if (repeat.inputs == 2) part_even_from_odd(in, from.extent.width, parted, parted + half);
     const auto sums_of = [&](int output) HWY_ATTR {
-      Sums sums = zeros<Sums>();
-      int input = taps.first(output);
-      for (const float weight : taps.weights(output)) {
-        const float* run = repeat.inputs == 2 ? &parted[(input & 1) * half + (input >> 1)] : in + input;
-        for (std::size_t v = 0; v < sums.size(); ++v)
-          sums[v] = hn::MulAdd(all(weight), hn::LoadU(floats, run + v * lanes), sums[v]);
-        ++input;
-      }
-      return sums;
+      return repeat.inputs == 2 ? sums_along_row<true>(taps, output, parted, half)
+                                : sums_along_row<false>(taps, output, in, 0);
     };
     for (int period = 0; period < periods; period += group) {
       const int x =
           repeat.begin + std::min(period, periods - group) * repeat.outputs;  // The last group overlaps.
-      const Sums first = sums_of(x);
+      const Group first = sums_of(x);
       if (repeat.outputs == 1) {
         for (std::size_t v = 0; v < first.size(); ++v) hn::StoreU(first[v], floats, out + x + v * lanes);
         continue;
       }
-      const Sums second = sums_of(x + 1);
+      const Group second = sums_of(x + 1);
       for (std::size_t v = 0; v < first.size(); ++v)
         hn::StoreInterleaved2(first[v], second[v], floats, out + x + 2 * v * lanes);
     }
@@ -212,7 +225,7 @@ void filter_rows(const Taps& taps, const Image& from, const Image& to) {
       const auto [first, end] = taps.inputs_of(start, count);
       move_columns<true>(in_rows, first / 4 * std::ptrdiff_t{4}, rounded_up_to_four(end), in_columns);
       for (int x = 0; x < count; ++x) {
-        Block total = zeros<Block>();
+        auto total = zeros<Block>();
         const float* column = in_columns + std::ptrdiff_t{taps.first(start + x) - first / 4 * 4} * block;
         for (const float weight : taps.weights(start + x))
           add_weighted(total, weight, std::exchange(column, column + block));

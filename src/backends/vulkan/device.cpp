@@ -117,14 +117,22 @@ SharedBuffer Device::buffer(std::size_t size, Memory memory) {
   DeviceBuffer taken;
   if (const auto found = spare_.find(key); found != spare_.end()) {
     taken = spare_.extract(found).mapped();
-  } else {  // Frames have changed, so the spares are probably of no more use.
-    for (const auto& [other, spare] : std::exchange(spare_, {})) destroy(spare);
+  } else {
+    // One frame never leaves more than it used at once. Beyond that, frames have changed size.
+    std::size_t spare_bytes = 0;
+    for (const auto& [other, spare] : spare_) spare_bytes += spare.size;
+    if (spare_bytes > most_bytes_in_use_) {
+      for (const auto& [other, spare] : std::exchange(spare_, {})) destroy(spare);
+    }
     taken = allocate(key.first, memory);
   }
+  bytes_in_use_ += taken.size;
+  most_bytes_in_use_ = std::max(most_bytes_in_use_, bytes_in_use_);
   return {new DeviceBuffer(taken), [this, key](const DeviceBuffer* freed) {
             const std::unique_ptr<const DeviceBuffer> owner(freed);
             const std::scoped_lock returning(spare_mutex_);
             spare_.emplace(key, *freed);
+            bytes_in_use_ -= freed->size;
           }};
 }
 

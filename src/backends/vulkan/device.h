@@ -62,6 +62,8 @@ class Device {
   std::map<std::string, VkPipeline> pipelines_;
   std::mutex spare_mutex_;
   std::multimap<std::pair<std::size_t, Memory>, DeviceBuffer> spare_;
+  std::size_t bytes_in_use_ = 0;
+  std::size_t most_bytes_in_use_ = 0;
   GpuTimes times_;
 };
 

@@ -30,15 +30,51 @@ Image view_of(const Surface& surface, std::byte* data) {
   return Image::interleaved(surface.extent, surface.channel_count, surface.sample, data);
 }
 
+/// Layers that no source reaches, such as a filter's loss at the edges. They last while the uniforms do.
+class SteadyLayers {
+ public:
+  explicit SteadyLayers(const Plan& plan) {
+    for (const Layer& layer : plan.layers) {
+      is_steady_.push_back(!layer.source && std::ranges::all_of(layer.inputs(), [&](int input) -> bool {
+        return is_steady_[input];
+      }));
+    }
+  }
+
+  void lend(const std::vector<float>& uniforms, std::vector<SharedBuffer>& buffers) const {
+    const std::scoped_lock lock(mutex_);
+    if (uniforms != uniforms_) return;
+    for (const auto& [layer, buffer] : kept_) buffers[layer] = buffer;
+  }
+
+  void keep(const std::vector<float>& uniforms, const std::vector<SharedBuffer>& buffers,
+            const std::set<int>& computed) {
+    const std::scoped_lock lock(mutex_);
+    if (std::exchange(uniforms_, uniforms) != uniforms) kept_.clear();
+    for (const int layer : computed) {
+      if (is_steady_[layer] && buffers[layer]) kept_[layer] = buffers[layer];
+    }
+  }
+
+ private:
+  std::vector<bool> is_steady_;
+  mutable std::mutex mutex_;
+  std::vector<float> uniforms_;
+  std::map<int, SharedBuffer> kept_;
+};
+
 struct Compiled {
   Compiled(const Plan& plan, const std::vector<Sample>& source_samples)
-      : kernels(make_kernels(plan, source_samples)), constants(upload(kernels.constants)) {
+      : kernels(make_kernels(plan, source_samples)),
+        constants(upload(kernels.constants)),
+        steady(std::make_unique<SteadyLayers>(plan)) {
     for (const Kernel& kernel : kernels.kernels) pipelines.push_back(Device::get().pipeline(kernel.glsl));
   }
 
   Kernels kernels;
   SharedBuffer constants;
   std::vector<VkPipeline> pipelines;
+  std::unique_ptr<SteadyLayers> steady;
 };
 
 class GpuFrame : public Frame {
@@ -51,13 +87,14 @@ class GpuFrame : public Frame {
 
   /// Only `layer` comes back to the host.
   void prepare(int layer, std::span<const double> uniforms) override {
-    std::set<int> layers;
-    collect(layer, layers);
     const Kernels& made = compiled_.kernels;
     const Evaluator evaluator(made.uniforms, uniforms);
     std::vector<float> values(made.uniforms.outputs.size());
     for (int i = 0; i < std::ssize(values); ++i) values[i] = static_cast<float>(evaluator.output(i)[0]);
     const SharedBuffer uniform_buffer = upload(values);
+    compiled_.steady->lend(values, buffers_);
+    std::set<int> layers;
+    collect(layer, layers);
 
     Device& device = Device::get();
     std::vector<std::size_t> to_run;
@@ -69,6 +106,7 @@ class GpuFrame : public Frame {
     }
     device.run(&GpuTimes::compute_ms,
                [&](VkCommandBuffer commands) { record(commands, to_run, *uniform_buffer); });
+    compiled_.steady->keep(values, buffers_, layers);
     downloads_[layer] = device.buffer(made.surfaces[layer].bytes(), Memory::host);
     device.copy(&GpuTimes::download_ms, *buffers_[layer], *downloads_[layer]);
   }

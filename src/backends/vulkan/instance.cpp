@@ -115,7 +115,7 @@ const Candidate& chosen_candidate() {
     const bool is_named =
         parse_number(wanted_gpu)
             ? wanted_gpu == std::to_string(&candidate - candidates().data())
-            : lower_case(name + " " + kind).find(lower_case(wanted_gpu)) != std::string::npos;
+            : lower_case(fmt::format("{} {}", name, kind)).find(lower_case(wanted_gpu)) != std::string::npos;
     const bool is_stand_in =
         kind == "software" && wanted_gpu.empty() && candidates()[0].description.kind != "software";
     if (is_named && lacks.empty() && !is_stand_in) return candidate;

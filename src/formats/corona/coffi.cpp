@@ -45,7 +45,8 @@ Schema read_schema(std::string_view bytes) {
       std::string field = read_name(reader);
       const std::string field_type = read_name(reader);
       const std::string form = read_name(reader);
-      type.fields.emplace_back(std::move(field), form == "simple" ? field_type : form + " of " + field_type);
+      type.fields.emplace_back(std::move(field),
+                               form == "simple" ? field_type : fmt::format("{} of {}", form, field_type));
     }
     schema[name] = type;
   }

@@ -79,7 +79,7 @@ Conf Conf::from_attributes(const std::map<std::string, std::string>& attributes,
   for (const auto& [attribute, value] : attributes) {
     for (const Property& known : conf_defaults().properties) {
       if (attribute_name(known.name) == lower_case(attribute))
-        conf.set({known.type, known.name, value, name + ": " + attribute});
+        conf.set({known.type, known.name, value, fmt::format("{}: {}", name, attribute)});
     }
   }
   return conf;
