@@ -16,7 +16,8 @@ constexpr std::size_t max_surfaces = 14;  // With two more addresses, the 128 by
 /// More rows keep more reads in flight, but a long formula runs out of registers for them.
 int rows_per_thread(Extent extent, int step_count) {
   constexpr int short_formula = 60;
-  return std::int64_t{extent.width} * extent.height >= 1 << 20 && step_count <= short_formula ? 4 : 1;
+  if (std::int64_t{extent.width} * extent.height < 1 << 20) return 1;
+  return step_count <= short_formula ? 4 : 2;
 }
 
 int most_taps(const Taps& taps) {
@@ -70,22 +71,17 @@ class KernelWriter {
     step_count_ += graph.size();
     const bool fits =
         shared_.plan.precision == Precision::eight_bits && index + 1 == shared_.plan.layer_count();
-    const std::vector<int> roots = fits ? find_curves(graph, false) : std::vector<int>(graph.size(), -1);
     std::string reads;
     for (const int input : layer.inputs())
       reads += fmt::format("  vec4 in{} = {}(x, y);\n", input, surface(input));
-    std::optional<shader::Printer> printer;
-    const auto leaf_or_curve = [&](int step) -> std::optional<std::string> {
-      if (roots[step] < 0) return leaf(graph.steps[step].value);
-      return fmt::format("{}({})", curve(substitute(graph, step, roots[step], read_channel(0, 0))),
-                         printer->expression(roots[step]));
-    };
-    printer.emplace(graph, functions_, leaf_or_curve,
-                    [&](const SharedTable& table) { return table_entry(table); });
-    Names channels;
-    for (const int output : graph.outputs) channels.push_back(printer->expression(output));
-    channels.resize(4, "0.0");
-    return image(reads + printer->body, "vec4(" + join(channels) + ")");
+    const std::vector<int> no_curves(graph.size(), -1);
+    const std::vector<int> roots = fits ? find_curves(graph, false) : no_curves;
+    const std::string exact = assignment(graph, no_curves);
+    if (roots == no_curves) return image(reads + "  vec4 result;\n" + exact, "result");
+    // One branch for the pixel, not one for each curve, lets the reads of the tables overlap.
+    return image(fmt::format("{}  vec4 result;\n  missed = false;\n{}  if (missed)\n{}", reads,
+                             assignment(graph, roots), exact),
+                 "result");
   }
 
   /// Along one axis, 'x' or 'y'.
@@ -150,6 +146,7 @@ layout(push_constant) uniform Push {{ uvec2 at[16]; }} p;
 #define BUFFER(Name, access, Type, bytes) layout(buffer_reference, std430, buffer_reference_align = bytes) restrict access buffer Name {{ Type at[]; }};
 BUFFER(Floats, readonly, float, 4) BUFFER(Ints, readonly, int, 4) BUFFER(Pairs, readonly, uvec2, 8) BUFFER(Quads, readonly, vec4, 16)
 BUFFER(Taps, readonly, ivec4, 16) BUFFER(FloatsOut, writeonly, float, 4) BUFFER(QuadsOut, writeonly, vec4, 16) BUFFER(WordsOut, writeonly, uint, 4)
+bool missed;
 vec4 unpack_halves(uvec2 words) {{ return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y)); }}
 {2}
 void main() {{
@@ -174,6 +171,22 @@ void main() {{
     std::string name = fmt::format("image{}", image_count_++);
     functions_.text += functions_.text_of("vec4", name, {{"int", "x"}, {"int", "y"}}, body, result);
     return name;
+  }
+
+  /// A block that sets `result`. Steps with a root are read from tables.
+  std::string assignment(const Graph& graph, const std::vector<int>& roots) {
+    std::optional<shader::Printer> printer;
+    const auto leaf_or_curve = [&](int step) -> std::optional<std::string> {
+      if (roots[step] < 0) return leaf(graph.steps[step].value);
+      return fmt::format("{}({})", curve(substitute(graph, step, roots[step], read_channel(0, 0))),
+                         printer->expression(roots[step]));
+    };
+    printer.emplace(graph, functions_, leaf_or_curve,
+                    [&](const SharedTable& table) { return table_entry(table); });
+    Names channels;
+    for (const int output : graph.outputs) channels.push_back(printer->expression(output));
+    channels.resize(4, "0.0");
+    return fmt::format("  {{\n{}  result = vec4({});\n  }}\n", printer->body, join(channels));
   }
 
   std::string slot_of(int index) {
@@ -216,7 +229,7 @@ void main() {{
                                  : fmt::format("Quads(p.at[0]).at[{} + i].xyz", offset / 4));
   }
 
-  /// The same straight pieces as on the CPU, with the formula for those that missed.
+  /// The same straight pieces as on the CPU. One that missed its tolerance says so in `missed`.
   std::string curve(const Value& function) {
     const int key = shared_.curves.add(function);
     std::string name = fmt::format("curve{}", key);
@@ -227,21 +240,12 @@ void main() {{
       shared_.curve_tables[key] = {shared_.add_constants(table.pieces), table.shift};
     }
     const auto [offset, shift] = shared_.curve_tables[key];
-    shader::Printer printer(graph, functions_,
-                            [&](int step) {
-                              return graph.steps[step].value->op == Op::read ? std::optional<std::string>("a")
-                                                                             : std::nullopt;
-                            },
-                            {});
-    const std::string exact = printer.expression(graph.outputs[0]);
-    functions_.text += functions_.text_of("float", name + "_exact", {{"float", "a"}}, printer.body, exact);
-    return functions_.define(
-        "float", name, {{"float", "a"}},
-        {{"uvec2", "piece",
-          fmt::format("Pairs(p.at[0]).at[{}u + (floatBitsToUint(a) >> {})]", offset / 2, shift)}},
-        fmt::format("piece.x == 0x7FC00000u ? {}_exact(a) : fma(uintBitsToFloat(piece.x), a, "
-                    "uintBitsToFloat(piece.y))",
-                    name));
+    functions_.text += functions_.text_of("float", name + "_on", {{"uvec2", "piece"}, {"float", "a"}},
+                                          "  missed = missed || piece.x == 0x7FC00000u;\n",
+                                          "fma(uintBitsToFloat(piece.x), a, uintBitsToFloat(piece.y))");
+    return functions_.define("float", name, {{"float", "a"}}, {},
+                             fmt::format("{}_on(Pairs(p.at[0]).at[{}u + (floatBitsToUint(a) >> {})], a)",
+                                         name, offset / 2, shift));
   }
 
   Shared& shared_;
