@@ -29,7 +29,8 @@ find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libisal libzstd lcms2 libjpeg libtiff-4>=4.5)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libisal libzstd lcms2 libjpeg libtiff-4>=4.5 libavif)
+pkg_check_modules(jxr REQUIRED IMPORTED_TARGET libjxr)
 
 pkg_check_modules(glslang REQUIRED IMPORTED_TARGET spirv glslang SPIRV-Tools)
 find_library(GLSLANG_LIMITS_LIBRARY glslang-default-resource-limits REQUIRED)
@@ -41,8 +42,9 @@ find_library(OCIO_LIBRARY OpenColorIO REQUIRED)
 
 add_subdirectory(src)
 
-add_executable(tonemill apps/cli/main.cpp)
-target_compile_definitions(tonemill PRIVATE TONEMILL_VERSION="${PROJECT_VERSION}")
+file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cpp)
+add_executable(tonemill ${cli_sources})
+
 target_link_libraries(tonemill PRIVATE tonemill_jobs CLI11::CLI11)
 
 add_executable(make-scene examples/make_scene.cpp)

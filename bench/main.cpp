@@ -13,16 +13,11 @@
 #include "jobs/file_assets.h"
 #include "jobs/look_choice.h"
 #include "look/planner.h"
+#include "sections.h"
 #include "timing.h"
 
 namespace tonemill::bench {
 namespace {
-
-struct Setup {
-  Path programs;
-  std::string frame;
-  Path scratch;
-};
 
 /// Corona's default stack with every operator doing something, after the given stages.
 Names corona_stages(Names stages) {
@@ -49,11 +44,9 @@ void file_to_file(const Setup& setup) {
     command.insert(command.end(), options.begin(), options.end());
     return [command] { return time_program(command); };
   };
-  const std::string filter =
-      "tonemap=hable,zscale=tin=linear:t=iec61966-2-1:pin=bt709:p=bt709:min=gbr:m=gbr:rin=pc:r=pc,format="
-      "gbrp,format=rgb24";
-  const Names ffmpeg{"ffmpeg", "-nostdin",           "-y", "-i",    setup.frame, "-vf",
-                     filter,   "-compression_level", "1",  "-pred", "up",        theirs};
+
+  const Names ffmpeg{"ffmpeg",      "-nostdin",           "-y", "-i",    setup.frame, "-vf",
+                     ffmpeg_filter, "-compression_level", "1",  "-pred", "up",        theirs};
   const std::vector<std::pair<std::string, Names>> variants{
       {"gt7 on one thread", {"--threads", "1"}},
       {"corona, seven operators", corona_with({})},
@@ -200,6 +193,7 @@ int main(int argc, char** argv) {
     const auto wanted = [&](std::string_view section) { return argc < 4 || section == argv[3]; };
     // Files first: a child's peak memory counts this process's at the moment it starts.
     if (wanted("files")) bench::file_to_file(setup);
+    if (wanted("sequence")) bench::sequences(setup);
     if (wanted("memory")) bench::in_memory(setup);
     if (wanted("xbox")) bench::xbox_bake();
     const std::vector<GpuDescription> gpus = list_gpus();

@@ -40,8 +40,7 @@ Run time_program(const Names& command, const std::string& output) {
   return run;
 }
 
-std::vector<Run> race(const std::vector<Contender>& contenders) {
-  constexpr int rounds = 7;
+std::vector<Run> race(const std::vector<Contender>& contenders, int rounds) {
   std::vector<std::vector<Run>> runs(contenders.size());
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t i = 0; i < contenders.size(); ++i) runs[i].push_back(contenders[i]());

@@ -20,6 +20,6 @@ Run time_call(const std::function<void()>& work);
 Run time_program(const Names& command, const std::string& output = "/dev/null");
 
 /// Each one's median run. They take turns, so that a noisy machine slows them alike.
-std::vector<Run> race(const std::vector<Contender>& contenders);
+std::vector<Run> race(const std::vector<Contender>& contenders, int rounds = 7);
 
 }  // namespace tonemill::bench

@@ -216,7 +216,7 @@ TEST_F(Compare, ASheetHoldsEachLookAndAPlotItsCurve) {
   EXPECT_NEAR(255 * read_image("sheet.png").get(100, 50, 0), 188, 0.5);
   EXPECT_NEAR(255 * read_image("sheet.png").get(500, 50, 0), 236, 0.5);
   EXPECT_GT(mean_of(read_image("sheet.png").crop(12, 118, {100, 20}), 0), 0.15) << "a label";
-  EXPECT_GT(read_image("plot.png").get(64 + 480, 64 + 512 - 219, 2), 0.6) << "0.18 comes out at 0.427";
+  EXPECT_GT(read_image("plot.png").get(80 + 480, 80 + 512 - 219, 2), 0.6) << "0.18 comes out at 0.427";
 }
 
 }  // namespace

@@ -109,7 +109,7 @@ TEST_F(Cli, BadInputGetsOneLineAndLeavesNothing) {
   const std::vector<std::tuple<std::string, int, std::string>> cases{
       {"render missing.exr -o old.png", 1, "missing.exr: cannot open: No such file"},
       {"render text.exr -o old.png", 1, "text.exr: unsupported format"},
-      {"render . -o old.png", 1, "folder"},
+      {"render . -o old.png", 1, "one of the inputs"},
       {"render a.exr -o nowhere/b.png", 1, "cannot write nowhere/b.png: its folder does not exist"},
       {"render a.exr -o b.gif", 2, "unsupported format"},
       {"render a.exr -o ./a.exr", 1, "one of the inputs"},

@@ -12,11 +12,16 @@ Image rendered(const std::string& file, Backend backend = Backend::cpu) {
   return read_image("out.png");
 }
 
+/// The table says where its own reader leaves room.
+double tolerance_of(const Record& row) {
+  return row.at("note").find("allow 0.002") != std::string::npos ? 0.002 : 1e-5;
+}
+
 void expect_means(const Record& row, const std::string& window, const RowSource& source) {
   const Statistics statistics = measure(source);
   for (int c = 0; c < 3; ++c) {
     const double expected = std::stod(row.at(window + "_mean_" + "rgb"[c]));
-    EXPECT_NEAR(statistics.mean[c], expected, 1e-5 * std::max(1.0, expected)) << window;
+    EXPECT_NEAR(statistics.mean[c], expected, tolerance_of(row) * std::max(1.0, expected)) << window;
   }
 }
 
@@ -28,7 +33,7 @@ TEST_F(Corpus, EveryImageMatchesItsFiguresOrIsRefusedByName) {
                                                     {"exr/vray_unfinished.exr", "scan lines are missing"}};
   for (const Record& row : read_records(shared_path("corpus/expected.csv"))) {
     const std::string& file = row.at("file");
-    if (!file.ends_with(".exr") && !file.ends_with(".png") && !file.ends_with(".dds")) continue;
+
     SCOPED_TRACE(file);
     const std::string error = error_of([&] { rendered(file); });
     if (file.find("htj2k") != std::string::npos && error.find("HTJ2K needs 3.4") != std::string::npos)
@@ -52,6 +57,16 @@ TEST_F(Corpus, TheChromaticityTwinsMatch) {
     const Image image = rendered(twin);
     for (int c = 0; c < 3; ++c) EXPECT_NEAR(mean_of(image, c), mean_of(expected, c), 2.0 / 255) << twin;
   }
+}
+
+TEST_F(Corpus, TheSamePictureInOtherFormsMatches) {
+  SKIP_WITHOUT_SHARED();
+  const Image expected = rendered("derived/pfm_upright.pfm");
+  for (const char* twin : {"rgbe_bottom_up.hdr", "rgbe_exposure_2x4.hdr", "rgbe_signature_flat.hdr"})
+    EXPECT_EQ(largest_difference(rendered(std::string("derived/") + twin), expected), 0) << twin;
+  EXPECT_LE(255 * largest_difference(rendered("other/pq_seine_rec2020.avif"),
+                                     rendered("derived/hdr10_seine_cicp.png")),
+            1 + 1e-9);
 }
 
 TEST_F(Corpus, PhotographsAreWithinOneCodeOfTheReference) {

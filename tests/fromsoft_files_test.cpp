@@ -83,6 +83,21 @@ TEST(DrawParameters, BanksMergeByEachGamesRule) {
       HasSubstr("not applied: New Field"));
 }
 
+TEST_F(GameFiles, TheHourSweepsAcrossASequenceThroughMidnight) {
+  write_file("a.gparam", gparam_bytes(stormveil()));
+  for (const char* name : {"f1.exr", "f2.exr", "f3.exr"})
+    write_image(name, random_image({16, 16}, -6, 0), {}, 32);
+  const std::string command = "tonemill render --look a.gparam --game elden-ring ";
+  ASSERT_EQ(shell(command + "'f#.exr' --hour 20 --to-hour 10 -o out").status, 0);
+  for (const auto& [name, hour] : std::map<std::string, int>{{"f1", 20}, {"f2", 3}, {"f3", 10}})
+    EXPECT_EQ(
+        shell(fmt::format("{0}{1}.exr --hour {2} -o a.png && cmp a.png out/{1}.png", command, name, hour))
+            .status,
+        0)
+        << name;
+  EXPECT_NE(read_file("out/f1.png", 1), read_file("out/f2.png", 1));
+}
+
 TEST_F(GameFiles, ImportPicksAndBlendsStrips) {
   write_file("m10_00_0000.gparam.dcx", wrap_dcx(gparam_bytes(stormveil())));
   write_file("m10_cgrading.tpf.dcx", wrap_dcx(package()));

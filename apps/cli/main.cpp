@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "backends/vulkan/gpu.h"
+#include "commands.h"
 #include "core/parallel.h"
 #include "core/platform.h"
 #include "core/simd.h"
@@ -14,120 +15,13 @@
 #include "jobs/describe.h"
 #include "jobs/eval.h"
 #include "jobs/info.h"
-#include "jobs/render.h"
 #include "jobs/shader.h"
 #include "jobs/strips.h"
 
 namespace tonemill {
 namespace {
 
-constexpr int status_failed = 1;
-constexpr int status_wrong_call = 2;
-
-void say(std::string_view line) { std::cerr << "tonemill: " << printable(line) << '\n'; }
-
-void print(const std::string& result) {
-  if (!(std::cout << result << std::flush)) fail("cannot write to standard output");
-}
-
 std::string read_standard_input() { return (std::ostringstream() << std::cin.rdbuf()).str(); }
-
-/// State that lives as long as the command that fills it.
-template <class State>
-State& state_for(CLI::App& command, void (*run)(State&)) {
-  const auto state = std::make_shared<State>();
-  command.callback([state, run] { run(*state); });
-  return *state;
-}
-
-void say_all(const Names& lines) { std::ranges::for_each(lines, say); }
-
-void add_import_options(CLI::App& command, ImportOptions& options) {
-  const char* group = "Draw parameters";
-  command.add_option("--game", options.game, "Whose rules merge the files")
-      ->type_name("sekiro|elden-ring")
-      ->group(group);
-  command.add_option("--hour", options.hour, "The time of day, from 0 to 24; by default 12")
-      ->type_name("HOUR")
-      ->group(group);
-  command.add_option("--grading", options.grading, "The map's grading package")
-      ->type_name("FILE")
-      ->group(group);
-  const auto add_list = [&](const char* name, Names& list, const char* type, const char* help) {
-    command.add_option(name, list, help)->type_name(type)->group("Corona")->allow_extra_args(false);
-  };
-  add_list("--corona", options.corona, "'Type name = value'|FILE",
-           "Change Corona's settings, LightMix and denoising among them");
-  add_list("--lut-dir", options.lut_folders, "FOLDER", "Where else to look for its LUTs");
-  command
-      .add_flag("--skip-missing", options.skip_missing,
-                "Leave out unknown operators and LUTs that cannot be found")
-      ->group("Corona");
-}
-
-/// `looks`, if given, takes any number of --look.
-void add_look_options(CLI::App& command, LookOptions& options, Names* looks = nullptr) {
-  const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
-    return command.add_option(name, value, help)->type_name(type)->group("Look")->allow_extra_args(false);
-  };
-  const auto add_call = [&](const char* name, const std::function<void(const std::string&)>& call,
-                            const std::string& help) {
-    command.add_option_function(name, call, help)->type_name("NAME")->group("Look");
-  };
-  const char* look_help = "A built-in look, a look file, an Xbox table, or anything that import reads";
-  looks != nullptr ? add("--look", *looks, "NAME|FILE", look_help)
-                   : add("--look", options.look, "NAME|FILE", look_help);
-  add("--stage", options.stages, "'TYPE key=value'", "Append a stage; without --look the list starts empty");
-  add("--set", options.settings, "ID.KEY=VALUE", "Change one parameter; a stage's id defaults to its type");
-  add("--exposure", options.exposure, "STOPS|auto", "Before the first stage");
-  add("--peak-nits", options.peak_nits, "NITS", "Map to an HDR display with this peak");
-  add_import_options(command, options.import);
-  add_call(
-      "--backend", [&options](const std::string& name) { options.backend = backend_named(name); },
-      join(backend_names()));
-  add_call("--device", use_gpu, "The GPU, by its number or a part of its name");
-  add_call("--simd", use_simd_target, "The cpu back end's instructions: " + join(simd_targets()));
-}
-
-void add_input_options(CLI::App& command, InputOptions& options) {
-  command.add_option("--layer", options.layer, "The EXR layer to read; info lists them")->type_name("NAME");
-  command
-      .add_option("--input-space", options.space,
-                  "What the file holds, whatever its tags say: acescg, rec2020, pq, p3-d65,srgb ...")
-      ->type_name("SPACE");
-}
-
-void add_render(CLI::App& app) {
-  CLI::App& command = *app.add_subcommand("render", "Turn an HDR image into a picture");
-  auto& job = state_for<RenderJob>(command, [](RenderJob& job) { say_all(render(job)); });
-  command.add_option("input", job.inputs, "An OpenEXR, PNG or DDS file")->required()->type_name("FILE");
-  command.add_option("-o,--output", job.output, "A .png, .jpg, .tif, .exr or .dds file")
-      ->required()
-      ->type_name("FILE");
-  add_input_options(command, job.input);
-  command.add_option("--element", job.elements, "A Corona element to write; repeatable, and * is all")
-      ->type_name("NAME")
-      ->allow_extra_args(false);
-  command.add_flag("--samples", job.inputs_are_samples,
-                   "The inputs are one sample each of the same pixels, for the resolve stage");
-  command.add_option("--depth", job.depth_bits, "Bits: 8, 10 or 16 in a PNG; 16 or 32 in an EXR")
-      ->type_name("BITS");
-  command.add_flag_callback(
-      "--no-dither", [&job] { job.dither = false; }, "Round to the nearest code");
-  command
-      .add_option_function<std::string>(
-          "--alpha", [&job](const std::string& name) { job.alpha = alpha_policy_named(name); },
-          "auto keeps it unless it is opaque or would hide light")
-      ->type_name("auto|keep|flatten");
-  command.add_option_function<int>("--threads", limit_threads, "At most this many; by default, all")
-      ->check(CLI::Range(1, 4096))
-      ->type_name("N");
-  command.add_option("--sdr", job.sdr_output, "Beside an HDR10 output, write its SDR capture")
-      ->type_name("FILE");
-  command.add_option("--sdr-lut", job.sdr_table, "The Xbox table to make that capture with")
-      ->type_name("FILE");
-  add_look_options(command, job.look);
-}
 
 void add_eval(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("eval", "Run r,g,b rows from standard input through a look");
@@ -189,16 +83,6 @@ void add_export(CLI::App& app) {
   command.add_option("-o,--output", request.output, "A .toml or .conf file")->required()->type_name("FILE");
   command.add_option("--base", request.base, "A .conf whose other settings are kept")->type_name("FILE");
   add_look_options(command, request.look);
-}
-
-void add_pointwise_options(CLI::App& command, PointwiseOptions& options) {
-  command.add_flag("--skip-spatial", options.skip_spatial,
-                   "Leave out the stages that need neighbours or a position");
-  command
-      .add_option("--metered", options.metered_stops,
-                  "Freeze meters at this many stops over their middle grey; by default 0")
-      ->check(CLI::Range(-32.0, 32.0))
-      ->type_name("STOPS");
 }
 
 void add_shader(CLI::App& app) {
@@ -299,6 +183,7 @@ int run(int argc, char** argv) {
   app.set_version_flag("--version", "tonemill " TONEMILL_VERSION);
   app.require_subcommand(1);
   add_render(app);
+  add_submit(app);
   add_eval(app);
   add_info(app);
   add_catalogue_commands(app);
@@ -310,12 +195,14 @@ int run(int argc, char** argv) {
   add_strip(app);
   app.add_subcommand("corona", "Take CoronaImageCmd's command line");
   if (argc > 1 && argv[1] == std::string_view("corona"))
-    return run_corona_command({argv + 2, argv + argc}, {print, say}) ? 0 : status_failed;
+    return run_corona_command({argv + 2, argv + argc}, console()) ? 0 : status_failed;
   try {
     check_command(app, argc, argv);
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
     return app.exit(request);
+  } catch (const CLI::RuntimeError& status) {
+    return status.get_exit_code();
   } catch (const CLI::ParseError& error) {
     wrong_call("{}; see --help", error.what());
   }

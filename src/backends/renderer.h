@@ -31,8 +31,9 @@ class Frame {
 
 /// All that one frame of a sequence hands to the next.
 struct FrameState {
-  std::vector<Adaptation> meters;
-  std::vector<double> uniforms;  ///< As the last frame used them, with the meters' readings.
+  std::vector<Adaptation> meters = {};
+  std::vector<double> uniforms = {};  ///< The plan's, if empty. A frame leaves its meters' readings in them.
+  std::vector<double> readings = {};  ///< For the first meters, which then measure nothing.
 };
 
 /// A plan compiled for a back end. It must outlive its frames.
@@ -48,6 +49,9 @@ class Renderer {
   [[nodiscard]] std::unique_ptr<Frame> start(const Sources& sources, FrameState& state,
                                              double dt_seconds = 0) const;
   void render(const Sources& sources, const Image& into) const;
+
+  /// What the first meter that `state` has no reading for would measure.
+  [[nodiscard]] Image next_meter_cells(const Sources& sources, FrameState& state) const;
 
   [[nodiscard]] int result_layer() const { return plan.layer_count() - 1; }
 

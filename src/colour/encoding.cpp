@@ -20,6 +20,7 @@ Value encode(const Value& linear, const Signal& signal) {
   case Transfer::bt1886: return pow(linear, 1 / bt1886_gamma);
   case Transfer::pq: return pq_from_nits(nits);
   case Transfer::hlg: return hlg_from_nits(nits, signal.peak_nits);
+  case Transfer::scrgb: return nits / scrgb_unit_nits;
   case Transfer::ictcp: return ictcp_from_nits(nits);
   case Transfer::linear: break;
   }
@@ -33,6 +34,7 @@ Value decode(const Value& codes, const Signal& signal) {
   case Transfer::bt1886: return pow(min(codes, max_code), bt1886_gamma);
   case Transfer::pq: return nits_from_pq(codes) / signal.nits_per_unit;
   case Transfer::hlg: return nits_from_hlg(codes, signal.peak_nits) / signal.nits_per_unit;
+  case Transfer::scrgb: return codes * (scrgb_unit_nits / signal.nits_per_unit);
   case Transfer::ictcp: return nits_from_ictcp(codes) / signal.nits_per_unit;
   case Transfer::linear: break;
   }
@@ -42,7 +44,10 @@ Value decode(const Value& codes, const Signal& signal) {
 Value convert(const Value& c, const Signal& from, const Signal& to) {
   if (from.has_encoding_of(to) && from.primaries.matches(to.primaries)) return c;
   const double scale = from.is_absolute() || to.is_absolute() ? from.nits_per_unit / to.nits_per_unit : 1;
-  return encode(convert_primaries(decode(c, from) * scale, from.primaries, to.primaries), to);
+  Value light = decode(c, from) * scale;
+  if (const std::array<double, 3>& gain = from.stored_gain; gain != Signal().stored_gain)
+    light = finite(light / rgb(gain[0], gain[1], gain[2]));
+  return encode(convert_primaries(light, from.primaries, to.primaries), to);
 }
 
 }  // namespace tonemill

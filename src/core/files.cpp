@@ -92,6 +92,18 @@ void AtomicFile::fail_because(std::string_view cause) const {
   fail("cannot write {}: {}", name_.string(), cause);
 }
 
+void make_folder(const Path& path) {
+  std::error_code error;
+  if (!path.empty()) fs::create_directories(path, error);
+  if (error) fail("cannot make the folder {}: {}", path.string(), error.message());
+}
+
+std::string file_stamp(const Path& path) {
+  std::error_code missing;  // Then both are values that no file has.
+  return fmt::format("{} {} {}", path.filename().string(), fs::file_size(path, missing),
+                     fs::last_write_time(path, missing).time_since_epoch().count());
+}
+
 void write_file(const Path& path, std::string_view bytes) {
   AtomicFile file(path);
   file.write(bytes);

@@ -49,4 +49,10 @@ class AtomicFile {
 
 void write_file(const Path& path, std::string_view bytes);
 
+/// With any folders above it that are missing. Its errors name it.
+void make_folder(const Path& path);
+
+/// A file's name, size and time, which change when it is written again.
+std::string file_stamp(const Path& path);
+
 }  // namespace tonemill

@@ -3,6 +3,7 @@
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <optional>
@@ -12,7 +13,22 @@ namespace {
 
 constexpr auto thread_cap = tbb::global_control::max_allowed_parallelism;
 
+void stream(int count, int in_flight, const std::function<InOrder(int)>& work) {
+  int next = 0;
+  const auto deal = [&](tbb::flow_control& flow) {
+    if (next >= count) flow.stop();
+    return next++;
+  };
+  const auto finish = [](const InOrder& rest) { rest(); };
+  tbb::parallel_pipeline(in_flight,
+                         tbb::make_filter<void, int>(tbb::filter_mode::serial_in_order, deal) &
+                             tbb::make_filter<int, InOrder>(tbb::filter_mode::parallel, work) &
+                             tbb::make_filter<InOrder, void>(tbb::filter_mode::serial_in_order, finish));
+}
+
 }  // namespace
+
+int thread_count() { return static_cast<int>(tbb::global_control::active_value(thread_cap)); }
 
 void limit_threads(int count) {
   static std::optional<tbb::global_control> control;
@@ -26,17 +42,14 @@ void for_each_band(int height, int band_rows, const std::function<void(int, int)
 }
 
 void stream_bands(int height, int band_rows, const std::function<InOrder(int, int)>& work) {
-  int next = 0;
-  const auto deal = [&](tbb::flow_control& flow) {
-    if (next >= height) flow.stop();
-    return std::exchange(next, next + band_rows);
-  };
-  const auto run = [&](int y) { return work(y, std::min(band_rows, height - y)); };
-  const auto finish = [](const InOrder& rest) { rest(); };
-  tbb::parallel_pipeline(3 * tbb::global_control::active_value(thread_cap),
-                         tbb::make_filter<void, int>(tbb::filter_mode::serial_in_order, deal) &
-                             tbb::make_filter<int, InOrder>(tbb::filter_mode::parallel, run) &
-                             tbb::make_filter<InOrder, void>(tbb::filter_mode::serial_in_order, finish));
+  stream((height + band_rows - 1) / band_rows, 3 * thread_count(),
+         [&](int band) { return work(band * band_rows, std::min(band_rows, height - band * band_rows)); });
+}
+
+void stream_pictures(int count, const std::function<InOrder(int)>& work) {
+  constexpr int most_in_flight = 6;  // Further threads share each picture's bands.
+  stream(count, std::min(2 * thread_count(), most_in_flight),
+         [&](int index) { return tbb::this_task_arena::isolate([&] { return work(index); }); });
 }
 
 }  // namespace tonemill

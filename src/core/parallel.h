@@ -6,6 +6,7 @@ namespace tonemill {
 
 /// Caps the threads that the whole process renders with. 0 means all the processor has.
 void limit_threads(int count);
+int thread_count();
 
 /// Calls `work(y, count)` in parallel for each band of `band_rows` rows.
 void for_each_band(int height, int band_rows, const std::function<void(int y, int count)>& work);
@@ -15,5 +16,9 @@ using InOrder = std::function<void()>;
 
 /// As `for_each_band`, then runs what `work` returned, from the top down. Few bands are in flight at once.
 void stream_bands(int height, int band_rows, const std::function<InOrder(int y, int count)>& work);
+
+/// The same for whole pictures. A thread that waits within one never starts another, so few are in memory and
+/// `work` may hold a lock over parallel work of its own.
+void stream_pictures(int count, const std::function<InOrder(int index)>& work);
 
 }  // namespace tonemill

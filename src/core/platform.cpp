@@ -1,13 +1,37 @@
 #include "core/platform.h"
 
+#include <fcntl.h>
+#include <glob.h>
 #include <malloc.h>
+#include <spawn.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <csignal>
 #include <cstdlib>
 #include <new>
 
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/process.h"
+
 namespace tonemill {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+/// All that was written to a file from `tmpfile`.
+std::string text_of(std::FILE* file) {
+  std::string text(std::max<off_t>(lseek(fileno(file), 0, SEEK_END), 0), 0);
+  text.resize(std::max<ssize_t>(pread(fileno(file), text.data(), text.size(), 0), 0));
+  return text;
+}
+
+}  // namespace
 
 std::shared_ptr<std::byte> allocate_bytes(std::size_t size) {
   // Faulting a whole frame in 4 KiB at a time costs more than rendering it.
@@ -24,6 +48,94 @@ std::shared_ptr<std::byte> allocate_bytes(std::size_t size) {
 void keep_freed_memory() {
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
   mallopt(M_TRIM_THRESHOLD, 32 << 20);
+}
+
+std::vector<Path> matching_files(const std::string& pattern) {
+  glob_t found{};
+  const std::unique_ptr<glob_t, decltype(&globfree)> owner(&found, globfree);
+  std::vector<Path> files;
+  if (glob(pattern.c_str(), GLOB_MARK, nullptr, &found) == 0)
+    files.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  std::erase_if(files, [](const Path& path) { return !path.has_filename(); });
+  return files;
+}
+
+Path own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+bool standard_error_is_terminal() { return isatty(STDERR_FILENO) == 1; }
+
+void catch_interrupts() {
+  struct sigaction action {};
+  action.sa_handler = [](int) { interrupted = true; };
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+bool was_interrupted() { return interrupted; }
+
+struct Process::State {
+  std::string name;
+  FileHandle output{std::tmpfile(), std::fclose};
+  FileHandle errors{std::tmpfile(), std::fclose};
+  int input = -1;  ///< A socket, since writing to a closed pipe would raise a signal.
+  pid_t id = 0;
+
+  int wait() {
+    int status = -1;
+    close(std::exchange(input, -1));
+    while (id != 0 && waitpid(id, &status, 0) < 0 && errno == EINTR) continue;
+    id = 0;
+    return status;
+  }
+};
+
+Process::Process(const Names& command) : state_(std::make_unique<State>(State{command[0]})) {
+  std::array<int, 2> ends{};
+  if (!state_->output || !state_->errors ||
+      socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    fail("cannot start {}: {}", command[0], std::generic_category().message(errno));
+  std::vector<char*> arguments;
+  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
+  arguments.push_back(nullptr);
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_adddup2(&files, ends[0], STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&files, fileno(state_->output.get()), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&files, fileno(state_->errors.get()), STDERR_FILENO);
+  const int error = posix_spawnp(&state_->id, arguments[0], &files, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&files);
+  close(ends[0]);
+  state_->input = ends[1];
+  if (error == 0) return;
+  close(ends[1]);
+  fail("cannot start {}: {}", command[0],
+       error == ENOENT ? "it is not installed, or not on the PATH" : std::generic_category().message(error));
+}
+
+Process::~Process() {
+  if (state_->id == 0) return;
+  kill(state_->id, SIGKILL);
+  state_->wait();
+}
+
+void Process::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t sent = send(state_->input, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (sent >= 0) bytes.remove_prefix(sent);
+    if (sent >= 0 || errno == EINTR) continue;
+    finish();
+    fail("{} stopped reading its input", state_->name);
+  }
+}
+
+std::string Process::finish() {
+  const int status = state_->wait();
+  if (status == 0) return text_of(state_->output.get());
+  const std::string errors = text_of(state_->errors.get());
+  const std::vector<std::string_view> lines = words(errors, "\r\n");
+  fail("{} failed: {}", state_->name,
+       lines.empty() ? "it gave no reason"
+                     : join({lines.end() - std::min(std::ssize(lines), 3L), lines.end()}, "; "));
 }
 
 }  // namespace tonemill

@@ -21,8 +21,8 @@ constexpr std::array<NamedPrimaries, 6> standards{{{"rec709", rec709},
                                                    {"aces2065-1", aces2065},
                                                    {"xyz", cie_xyz}}};
 
-constexpr std::array<std::string_view, 7> transfers{"linear", "srgb", "gamma", "bt1886",
-                                                    "pq",     "hlg",  "ictcp"};
+constexpr std::array<std::string_view, 8> transfers{"linear", "srgb", "gamma", "bt1886",
+                                                    "pq",     "hlg",  "scrgb", "ictcp"};
 
 const NamedPrimaries* standard_matching(const Primaries& primaries) {
   const auto* found = std::ranges::find_if(
@@ -76,11 +76,17 @@ Transfer transfer_named(std::string_view name) {
 std::string name_of(Transfer transfer) { return std::string(transfers[static_cast<std::size_t>(transfer)]); }
 
 bool Signal::is_absolute() const {
-  return transfer == Transfer::pq || transfer == Transfer::hlg || transfer == Transfer::ictcp;
+  return transfer == Transfer::pq || transfer == Transfer::hlg || transfer == Transfer::scrgb ||
+         transfer == Transfer::ictcp;
+}
+
+Primaries Signal::usual_primaries() const {
+  return is_absolute() && transfer != Transfer::scrgb ? rec2020 : rec709;
 }
 
 bool Signal::has_encoding_of(const Signal& other) const {
-  return transfer == other.transfer && (transfer != Transfer::gamma || gamma == other.gamma) &&
+  return transfer == other.transfer && stored_gain == other.stored_gain &&
+         (transfer != Transfer::gamma || gamma == other.gamma) &&
          (transfer != Transfer::hlg || peak_nits == other.peak_nits);
 }
 

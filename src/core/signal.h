@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -36,7 +37,7 @@ inline constexpr Primaries acescg{{0.713, 0.293}, {0.165, 0.830}, {0.128, 0.044}
 inline constexpr Primaries aces2065{{0.7347, 0.2653}, {0, 1}, {0.0001, -0.0770}, aces_white};
 inline constexpr Primaries cie_xyz{{1, 0}, {0, 1}, {0, 0}, {1.0 / 3, 1.0 / 3}};
 
-enum class Transfer { linear, srgb, gamma, bt1886, pq, hlg, ictcp };
+enum class Transfer { linear, srgb, gamma, bt1886, pq, hlg, scrgb, ictcp };
 
 /// The transfers that a file can hold, as look files spell them.
 Names transfer_names();
@@ -48,6 +49,8 @@ enum class Referred { scene, sdr_display, hdr_display };
 
 /// HDR reference white, from ITU-R BT.2408.
 inline constexpr double reference_white_nits = 203;
+/// scRGB is linear, with this luminance at 1.
+inline constexpr double scrgb_unit_nits = 80;
 inline constexpr double bt1886_gamma = 2.4;
 inline constexpr double mid_grey = 0.18;
 
@@ -59,10 +62,13 @@ struct Signal {
   double nits_per_unit = reference_white_nits;  ///< The luminance of linear 1, once decoded.
   double gamma = 2.2;                           ///< For `Transfer::gamma`.
   double peak_nits = 1000;                      ///< Of an HDR display; HLG depends on it.
+  std::array<double, 3> stored_gain{1, 1, 1};   ///< What a file says that its light was multiplied by.
 
   [[nodiscard]] bool is_linear() const { return transfer == Transfer::linear; }
   /// Whether the codes stand for luminances rather than fractions of white.
   [[nodiscard]] bool is_absolute() const;
+  /// Those that its encoding has unless something says otherwise.
+  [[nodiscard]] Primaries usual_primaries() const;
   [[nodiscard]] bool has_encoding_of(const Signal& other) const;
   /// The pure power that is nearest to an SDR encoding.
   [[nodiscard]] double nominal_gamma() const;

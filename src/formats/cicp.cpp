@@ -47,6 +47,10 @@ Signal signal_of(const Cicp& cicp) {
   return signal;
 }
 
+YcbcrMatrix ycbcr_matrix_for(const Signal& signal) {
+  return signal.primaries.matches(rec2020) ? YcbcrMatrix{9, 0.2627, 0.0593} : YcbcrMatrix{1, 0.2126, 0.0722};
+}
+
 std::optional<Cicp> cicp_of(const Signal& signal) {
   const auto* primaries = std::ranges::find_if(
       primaries_codes, [&](const auto& code) { return code.second.matches(signal.primaries); });

@@ -19,4 +19,12 @@ Signal signal_of(const Cicp& cicp);
 /// If the standard has code points for it.
 std::optional<Cicp> cicp_of(const Signal& signal);
 
+struct YcbcrMatrix {
+  int code;
+  double red_weight, blue_weight;
+};
+
+/// BT.2020's for its own primaries, and BT.709's for any others.
+YcbcrMatrix ycbcr_matrix_for(const Signal& signal);
+
 }  // namespace tonemill

@@ -153,8 +153,7 @@ Dds parse_dds(std::string_view bytes) {
 }
 
 ImageFile read_dds(const Path& path) {
-  constexpr std::size_t max_dds_mib = 8192;
-  const auto bytes = std::make_shared<std::string>(read_file(path, max_dds_mib));
+  const auto bytes = std::make_shared<std::string>(read_file(path, max_image_file_mib));
   Dds dds = parse_dds(*bytes);
   if (!dds.pixels.owner) dds.pixels.owner = bytes;
   Signal signal{.transfer = dds.holds_floats ? Transfer::linear : Transfer::srgb};

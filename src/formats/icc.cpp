@@ -42,7 +42,7 @@ bool is_srgb_curve(const cmsToneCurve& curve) {
 std::string icc_profile_of(const Signal& signal) {
   const auto& [r, g, b, w] = signal.primaries;
   if (signal.is_absolute() || signal.primaries.matches(cie_xyz))
-    fail("this format cannot be tagged as {}; write a PNG or an EXR", signal.describe());
+    fail("this format cannot be tagged as {}; write a PNG, an AVIF or an EXR", signal.describe());
   const Profile srgb(cmsCreate_sRGBProfile(), cmsCloseProfile);
   const std::unique_ptr<cmsToneCurve, decltype(&cmsFreeToneCurve)> curve(
       signal.transfer == Transfer::srgb ? cmsDupToneCurve(&tag_of<cmsToneCurve>(srgb, cmsSigGreenTRCTag))
@@ -77,6 +77,7 @@ Signal signal_of_icc_profile(ConstBytes bytes) {
     signal.gamma = cmsEstimateGamma(&curve, 0.25);
     if (!(signal.gamma > 0.2 && signal.gamma < 5))
       fail("unsupported ICC profile: its curve is neither sRGB nor near a power");
+    if (std::abs(signal.gamma - 1) < 0.01) signal = {};
   }
   if (is_grey) return signal;
   signal.primaries =

@@ -12,6 +12,9 @@
 
 namespace tonemill {
 
+/// For the formats that are read whole.
+inline constexpr std::size_t max_image_file_mib = 8192;
+
 /// An opened image: what it holds, and the picture chosen from it.
 struct ImageFile {
   std::string format;
@@ -33,6 +36,9 @@ struct ImageFile {
   std::int64_t data_x = 0;  ///< The data window's corner, from the display window's.
   std::int64_t data_y = 0;
 
+  /// Takes the signal that `read` finds in the file's tags, if any, or notes why it failed.
+  void tag(const std::function<std::optional<Signal>()>& read);
+
   /// The display window: cropped, and padded with transparent black.
   [[nodiscard]] Source picture() const { return windowed(stored, data_x, data_y, display); }
   [[nodiscard]] bool is_padded() const {
@@ -40,6 +46,12 @@ struct ImageFile {
            data_y + stored->extent.height < display.height;
   }
 };
+
+/// For a picture in memory: grey or colour, then any straight alpha. `untagged` is the format's usual signal.
+ImageFile image_file_of(std::string format, Image pixels, const Signal& untagged);
+
+/// Whether a name ends as those of the images that we read do. Only folders are searched by this.
+bool has_image_extension(const Path& path);
 
 /// Recognises the format by content. With no `layer`, chooses the picture by its name.
 ImageFile open_image(const Path& path, const std::optional<std::string>& layer = {});
@@ -65,6 +77,7 @@ struct OutputFormat {
   std::optional<int> usual_bits = {};  ///< If not set, the look decides.
   int float_bits = 32;                 ///< From this depth up it holds floats, and below it codes.
   int bits_without_alpha = 0;
+  bool has_tags = true;  ///< With none, it holds linear Rec.709.
 
   /// What was asked for, or else the usual.
   [[nodiscard]] std::optional<int> checked_depth(std::optional<int> bits) const;

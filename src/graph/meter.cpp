@@ -23,12 +23,12 @@ std::optional<double> trimmed_mean(std::vector<WeightedStops> samples, double tr
   return sum / (kept(total) - kept(0));
 }
 
-double Meter::target_stops(const Image& cells) const {
+std::optional<double> Meter::target_stops(const Image& cells) const {
   std::vector<WeightedStops> samples;
   for (int y = 0; y < cells.extent.height; ++y) {
     for (int x = 0; x < cells.extent.width; ++x) samples.push_back({cells.get(x, y, 0), cells.get(x, y, 1)});
   }
-  return trimmed_mean(samples, trim).value_or(0);
+  return trimmed_mean(samples, trim);
 }
 
 double Adaptation::step(const Meter& meter, double target_stops, double dt_seconds) {

@@ -26,11 +26,13 @@ struct Meter {
   double rise_rate_per_second = 0;
   double fall_rate_per_second = 0;
   int lag_frames = 0;
+  bool looks_ahead = false;  ///< In a sequence that is known whole, it counts later frames too.
+
   int layer = 0;
   int slot = 0;
 
-  /// Zero if nothing has weight.
-  [[nodiscard]] double target_stops(const Image& cells) const;
+  /// None if nothing has weight.
+  [[nodiscard]] std::optional<double> target_stops(const Image& cells) const;
 };
 
 /// A meter's memory.

@@ -19,6 +19,9 @@ struct Resample {
   static Resample box(Extent from, Extent to) {
     return {Taps::box(from.width, to.width), Taps::box(from.height, to.height)};
   }
+  static Resample tent(Extent from, Extent to) {
+    return {Taps::tent(from.width, to.width), Taps::tent(from.height, to.height)};
+  }
   static Resample bilinear(Extent from, Extent to, const std::vector<Taps::Offset>& offsets = {{0, 1}}) {
     return {Taps::bilinear(from.width, to.width, offsets), Taps::bilinear(from.height, to.height, offsets)};
   }

@@ -56,6 +56,22 @@ Taps Taps::box(int input_size, int output_size) {
   return result;
 }
 
+Taps Taps::tent(int input_size, int output_size) {
+  Taps result(input_size);
+  const double spacing = static_cast<double>(input_size) / output_size;
+  const double reach = std::max(spacing, 1.0);
+  for (int output = 0; output < output_size; ++output) {
+    const double centre = (output + 0.5) * spacing - 0.5;
+    std::vector<Tap> taps;
+    double total = 0;
+    for (int input = static_cast<int>(std::floor(centre - reach)) + 1; input < centre + reach; ++input)
+      total += taps.emplace_back(Tap{input, reach - std::abs(input - centre)}).weight;
+    for (Tap& tap : taps) tap.weight /= total;
+    result.add_output(taps);
+  }
+  return result;
+}
+
 Taps Taps::bilinear(int input_size, int output_size, const std::vector<Offset>& offsets) {
   Taps result(input_size);
   for (int output = 0; output < output_size; ++output) {

@@ -21,6 +21,9 @@ class Taps {
   /// Each output is the mean of the inputs that it covers.
   static Taps box(int input_size, int output_size);
 
+  /// Each output is a triangle's mean of the inputs around it. No weight is negative, so nothing rings.
+  static Taps tent(int input_size, int output_size);
+
   struct Offset {
     double output_pixels;
     double weight;

@@ -25,7 +25,8 @@ void Canvas::line(Point from, Point to, const Colour& colour, double width_pixel
   for (int y = low(from.y, to.y); y < std::max(from.y, to.y) + width_pixels + 1; ++y) {
     for (int x = low(from.x, to.x); x < std::max(from.x, to.x) + width_pixels + 1; ++x) {
       const double along = std::clamp(
-          ((x - from.x) * way.x + (y - from.y) * way.y) / (way.x * way.x + way.y * way.y), 0.0, 1.0);
+          ((x - from.x) * way.x + (y - from.y) * way.y) / std::max(way.x * way.x + way.y * way.y, 1e-12), 0.0,
+          1.0);
       blend(x, y, colour,
             (width_pixels + 1) / 2 - std::hypot(x - from.x - along * way.x, y - from.y - along * way.y));
     }

@@ -7,6 +7,7 @@
 #include "colour/encoding.h"
 #include "jobs/accuracy.h"
 #include "jobs/canvas.h"
+#include "jobs/plot.h"
 #include "jobs/table_look.h"
 #include "look/look_file.h"
 
@@ -67,45 +68,19 @@ void plot_curves(const CompareJob& job) {
   constexpr int high_stops = 8;
   constexpr int pixels_per_stop = 48;
   constexpr int width = (high_stops - low_stops) * pixels_per_stop;
-  constexpr int height = 512;
-  constexpr int margin = 64;
-  constexpr Canvas::Colour grid{0.24, 0.24, 0.24};
-  constexpr std::array<Canvas::Colour, 7> palette{{{0.34, 0.71, 0.91},
-                                                   {0.9, 0.62, 0},
-                                                   {0.1, 0.75, 0.55},
-                                                   {0.94, 0.89, 0.26},
-                                                   {0.8, 0.47, 0.65},
-                                                   {0.9, 0.37, 0.2},
-                                                   {0.8, 0.8, 0.8}}};
-  const auto at = [](double column, double code) {
-    return Canvas::Point{margin + column, margin + height * (1 - code)};
-  };
-
-  Canvas canvas({width + 2 * margin, height + 2 * margin + 16});
-  for (int stops = low_stops; stops <= high_stops; stops += 2) {
-    const int column = (stops - low_stops) * pixels_per_stop;
-    canvas.line(at(column, 0), at(column, 1), grid, stops == 0 ? 3 : 1);
-    canvas.text(margin + column - 12, margin + height + 10, fmt::format("{:+}", stops));
-  }
-  for (int quarter = 0; quarter <= 4; ++quarter) {
-    canvas.line(at(0, quarter / 4.0), at(width, quarter / 4.0), grid, 1);
-    canvas.text(10, margin + height * (4 - quarter) / 4 - 8, fmt::format("{:.2f}", quarter / 4.0));
-  }
-  canvas.text(margin, 20, "Encoded output for grey");
-  canvas.text(margin, margin + height + 44, "Stops from mid grey, 0.18");
+  Plot plot({"Stops from mid grey, 0.18", {low_stops, high_stops}}, {"Encoded output for grey", {0, 1}});
 
   const Image greys = compute(Image::planar({width + 1, 1}, 3), [](const Value&) {
     return rgb(1, 1, 1) * mid_grey * exp2(low_stops + pixel_x() / pixels_per_stop);
   });
-  const std::vector<ChosenLook> looks = looks_of(job, {"gt7"});
-  for (int i = 0; i < std::ssize(looks); ++i) {
-    const Canvas::Colour& colour = palette[i % palette.size()];
-    const Image codes = TableLook(looks[i].look, {.skip_spatial = true}).run(greys);
-    for (int x = 0; x < width; ++x)
-      canvas.line(at(x, codes.get(x, 0, 1)), at(x + 1, codes.get(x + 1, 0, 1)), colour, 2);
-    canvas.text(margin + 14, margin + 12 + i * Canvas::text_height, looks[i].name, colour);
+  for (const ChosenLook& chosen : looks_of(job, {"gt7"})) {
+    const Image codes = TableLook(chosen.look, {.skip_spatial = true}).run(greys);
+    std::vector<Canvas::Point> points;
+    for (int x = 0; x <= width; ++x)
+      points.push_back({low_stops + 1.0 * x / pixels_per_stop, codes.get(x, 0, 1)});
+    plot.add(chosen.name, points);
   }
-  canvas.save(*job.output);
+  plot.save(*job.output);
 }
 
 /// Black, then blue at a ΔE ITP of 1, red at 4, yellow at 16 and white at 64.

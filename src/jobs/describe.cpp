@@ -31,15 +31,6 @@ std::string parameter_table(const Parameters& parameters) {
   return text;
 }
 
-std::string settings_of(const Arguments& args) {
-  std::string text;
-  for (const Parameter& parameter : args.parameters()) {
-    if (args.has(parameter.name))
-      text += fmt::format(" {}={}", parameter.name, to_text(args[parameter.name]));
-  }
-  return text;
-}
-
 }  // namespace
 
 std::string list_looks() {
@@ -108,7 +99,7 @@ std::string explain(const LookOptions& options) {
   auto result = planned.steps.begin();
   for (const Step& step : look.steps) {
     const std::string type = step.id == step.stage->type ? "" : " (" + step.stage->type + ")";
-    lines.push_back(fmt::format("  {}{}{}", step.id, type, settings_of(step.args)));
+    lines.push_back(fmt::format("  {}{}{}", step.id, type, step.args.describe()));
     lines.push_back(step.enabled ? fmt::format("      {}; gives {}", name_of(step.stage->fidelity),
                                                (result++)->result.signal.describe())
                                  : "      switched off");

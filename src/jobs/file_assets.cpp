@@ -7,9 +7,17 @@
 
 namespace tonemill {
 
+FileAssets FileAssets::for_input(const std::string& main_input, const InputOptions& options) const {
+  FileAssets other(main_input, options);
+  other.kept_ = kept_;
+  return other;
+}
+
 Image FileAssets::image(const std::string& path) {
-  if (!images_.contains(path)) images_.emplace(path, open_image(path).picture()->read_all());
-  return images_.at(path);
+  const std::string key = path + file_stamp(path);
+  const std::scoped_lock lock(kept_->mutex);
+  if (!kept_->images.contains(key)) kept_->images.emplace(key, open_image(path).picture()->read_all());
+  return kept_->images.at(key);
 }
 
 Assets::Light FileAssets::light(const std::string& path, const std::optional<std::string>& layer) {
@@ -20,24 +28,29 @@ Assets::Light FileAssets::light(const std::string& path, const std::optional<std
 }
 
 Lut FileAssets::lut(const std::string& path, const std::string& layout, int index) {
-  const std::string key = fmt::format("{} {} {}", layout, index, path);
-  if (!luts_.contains(key)) luts_.emplace(key, read_lut(path, layout, index));
-  return luts_.at(key);
+  const std::string key = fmt::format("{} {} {} {}", layout, index, path, file_stamp(path));
+  const std::scoped_lock lock(kept_->mutex);
+  if (!kept_->luts.contains(key)) kept_->luts.emplace(key, read_lut(path, layout, index));
+  return kept_->luts.at(key);
 }
 
 Lut FileAssets::ocio_view(OcioView& view, double max_error_codes) {
   const std::string key =
       join({view.config, view.source, view.display, view.view, view.look, to_text(max_error_codes)}, "\n");
-  if (!views_.contains(key)) {
+  const std::scoped_lock lock(kept_->mutex);
+  if (!kept_->views.contains(key)) {
     const Lut lut = checked_ocio_view(view, max_error_codes);
-    views_.try_emplace(key, view, lut);
+    kept_->views.try_emplace(key, view, lut);
   }
-  view = views_.at(key).first;
-  return views_.at(key).second;
+  view = kept_->views.at(key).first;
+  return kept_->views.at(key).second;
 }
 
 Image FileAssets::grading_strip(const std::string& path, int id, const std::string& map) {
-  return read_grading_strip(path, id, map);
+  const std::string key = fmt::format("{} {} {} {}", id, map, path, file_stamp(path));
+  const std::scoped_lock lock(kept_->mutex);
+  if (!kept_->images.contains(key)) kept_->images.emplace(key, read_grading_strip(path, id, map));
+  return kept_->images.at(key);
 }
 
 }  // namespace tonemill

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 
 #include "jobs/input.h"
 #include "stages/context.h"
@@ -15,6 +16,9 @@ class FileAssets : public Assets {
   FileAssets(std::string main_input, InputOptions options)
       : main_input_(std::move(main_input)), options_(std::move(options)) {}
 
+  /// The same for another render, which shares what this has read, on any thread.
+  [[nodiscard]] FileAssets for_input(const std::string& main_input, const InputOptions& options) const;
+
   Image image(const std::string& path) override;
   Light light(const std::string& path, const std::optional<std::string>& layer) override;
   Lut lut(const std::string& path, const std::string& layout, int index) override;
@@ -24,9 +28,13 @@ class FileAssets : public Assets {
  private:
   std::string main_input_;
   InputOptions options_;
-  std::map<std::string, Image> images_;
-  std::map<std::string, Lut> luts_;
-  std::map<std::string, std::pair<OcioView, Lut>> views_;
+  struct Kept {
+    std::mutex mutex;
+    std::map<std::string, Image> images;
+    std::map<std::string, Lut> luts;
+    std::map<std::string, std::pair<OcioView, Lut>> views;
+  };
+  std::shared_ptr<Kept> kept_ = std::make_shared<Kept>();
 };
 
 }  // namespace tonemill

@@ -1,5 +1,6 @@
 #include "jobs/file_render.h"
 
+#include "colour/encoding.h"
 #include "jobs/file_assets.h"
 #include "jobs/remarks.h"
 #include "jobs/survey.h"
@@ -8,18 +9,18 @@
 namespace tonemill {
 namespace {
 
-class FileRender : public RenderedFile {
+class FileRender : public Rendered {
  public:
-  FileRender(const RenderJob& job, const ImageFile& image, Look look, Path output,
-             std::optional<int> depth_bits)
+  FileRender(const RenderJob& job, const ImageFile& image, Look look, const OutputFormat& format,
+             std::optional<int> depth_bits, std::function<void(const OutputImage&)> write)
       : job_(job),
         image_(image),
         look_(std::move(look)),
-        output_(std::move(output)),
-        format_(output_format_of(output_)),
+        write_(std::move(write)),
+        format_(format),
         depth_bits_(format_.checked_depth(depth_bits)),
         holds_floats_(depth_bits_ && *depth_bits_ >= format_.float_bits),
-        assets_(image.path.string(), job.input) {
+        assets_(job.shared->assets.for_input(image.path.string(), job.input)) {
     if (!job.dither) look_.output.set("dither", std::string("none"));
     if (image.alpha == Alpha::none || job.alpha != AlphaPolicy::automatic) {
       attempt(image.alpha, job.alpha == AlphaPolicy::keep && holds_alpha(), AlphaGuess::none);
@@ -53,18 +54,24 @@ class FileRender : public RenderedFile {
   }
 
   PlannedLook plan_for(Alpha alpha, bool keep_alpha) {
-    const int sample_images = job_.inputs_are_samples ? static_cast<int>(job_.inputs.size()) : 1;
-    const PlanOutput wanted{holds_floats_ ? PlanOutput::Form::values : PlanOutput::Form::codes, depth_bits_,
-                            keep_alpha};
-    return plan_look(look_, {image_.display, image_.signal, alpha, sample_images}, wanted, assets_);
+    PlanOutput wanted{holds_floats_ ? PlanOutput::Form::values : PlanOutput::Form::codes, depth_bits_,
+                      keep_alpha};
+    if (!format_.has_tags) {
+      wanted.finish = [](Picture& picture, Plan&) {
+        const Signal plain{.referred = picture.signal.referred,
+                           .nits_per_unit = picture.signal.nits_per_unit};
+        picture.colour = convert(picture.colour, picture.signal, plain);
+        picture.signal = plain;
+      };
+    }
+    return plan_look(look_, plan_input(job_, image_, alpha), wanted, assets_);
   }
 
   /// Writes the file, unless what it reads proves the guess wrong or leaves the picture invisible.
   bool attempt(Alpha alpha, bool keep_alpha, AlphaGuess guess) {
     const PlannedLook planned = plan_for(alpha, keep_alpha);
     const auto survey = std::make_shared<Survey>(image_.stored, guess);
-    FrameState state;
-    file = std::make_unique<AtomicFile>(output_);
+    FrameState state{.uniforms = planned.plan.uniforms, .readings = job_.readings};
     try {
       write(planned, windowed(survey, image_.data_x, image_.data_y, image_.display), state);
     } catch (const WrongAlphaGuess&) {
@@ -79,24 +86,23 @@ class FileRender : public RenderedFile {
   }
 
   void write(const PlannedLook& planned, const Source& picture, FrameState& state) {
-    const auto renderer = make_renderer(job_.look.backend, planned.plan);
+    const auto renderer = job_.shared->renderers.get(job_.look.backend, planned.plan);
     const auto frame = renderer->start(planned.sources_with(picture), state);
     const Layer& result = planned.plan.result();
-    format_.write(*file, {.extent = result.extent,
-                          .channel_count = result.channel_count,
-                          .depth_bits = depth_bits_.value_or(planned.depth_bits),
-                          .signal = planned.output,
-                          .pixel_aspect = image_.pixel_aspect,
-                          .band_rows = frame->band_rows(),
-                          .render = [&](int y, const Image& into) {
-                            frame->render(renderer->result_layer(), y, into);
-                          }});
+    const bool is_reshaped = job_.size && job_.size->width && job_.size->height;
+    write_({.extent = result.extent,
+            .channel_count = result.channel_count,
+            .depth_bits = depth_bits_.value_or(planned.depth_bits),
+            .signal = planned.output,
+            .pixel_aspect = is_reshaped ? 1 : image_.pixel_aspect,
+            .band_rows = frame->band_rows(),
+            .render = [&](int y, const Image& into) { frame->render(renderer->result_layer(), y, into); }});
   }
 
   const RenderJob& job_;
   const ImageFile& image_;
   Look look_;
-  Path output_;
+  std::function<void(const OutputImage&)> write_;
   const OutputFormat& format_;
   std::optional<int> depth_bits_;
   bool holds_floats_;
@@ -105,9 +111,19 @@ class FileRender : public RenderedFile {
 
 }  // namespace
 
+Rendered render_to(const RenderJob& job, const ImageFile& image, const Look& look, const OutputFormat& format,
+                   std::optional<int> depth_bits, const std::function<void(const OutputImage&)>& write) {
+  return FileRender(job, image, look, format, depth_bits, write);
+}
+
 RenderedFile render_file(const RenderJob& job, const ImageFile& image, const Look& look, const Path& output,
                          std::optional<int> depth_bits) {
-  return FileRender(job, image, look, output, depth_bits);
+  const OutputFormat& format = output_format_of(output);
+  std::unique_ptr<AtomicFile> file;
+  const Rendered rendered = render_to(job, image, look, format, depth_bits, [&](const OutputImage& picture) {
+    format.write(*(file = std::make_unique<AtomicFile>(output)), picture);
+  });
+  return {rendered, std::move(file)};
 }
 
 }  // namespace tonemill

@@ -4,14 +4,21 @@
 
 namespace tonemill {
 
-/// A file that is written, and yet to be committed.
-struct RenderedFile {
-  std::unique_ptr<AtomicFile> file;
+struct Rendered {
   Signal signal;
   Names notes;
 };
 
-/// Renders a picture through a look, deciding what becomes of its alpha.
+/// Renders a picture through a look, deciding what becomes of its alpha. Where that changes its mind, `write`
+/// is left by an exception and called again.
+Rendered render_to(const RenderJob& job, const ImageFile& image, const Look& look, const OutputFormat& format,
+                   std::optional<int> depth_bits, const std::function<void(const OutputImage&)>& write);
+
+/// A file that is written, and yet to be committed.
+struct RenderedFile : Rendered {
+  std::unique_ptr<AtomicFile> file;
+};
+
 RenderedFile render_file(const RenderJob& job, const ImageFile& image, const Look& look, const Path& output,
                          std::optional<int> depth_bits);
 

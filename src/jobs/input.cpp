@@ -23,8 +23,8 @@ void override_signal(Signal& signal, const std::string& space) {
       chosen = Primaries::named(name);
     } else {
       signal.transfer = transfer_named(name);
-      if (signal.is_absolute()) signal.primaries = rec2020;
-      if (signal.transfer == Transfer::srgb) signal.primaries = rec709;
+      if (signal.is_absolute() || signal.transfer == Transfer::srgb)
+        signal.primaries = signal.usual_primaries();
     }
   }
   signal.primaries = chosen.value_or(signal.primaries);

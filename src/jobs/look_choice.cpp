@@ -53,22 +53,36 @@ ChosenLook named_look(const std::string& name, const ImportOptions& import = {},
 }
 
 /// A screenshot is graded already: only its top needs rolling off, from the peak that it really has.
-ChosenLook screenshot_look(const ImageFile& image) {
+ChosenLook screenshot_look(double measured_peak_nits) {
   ChosenLook chosen = named_look("bt2390");
-  const double peak_nits = std::clamp(std::round(measure_peak_nits(image)), reference_white_nits, 10000.0);
+  const double peak_nits = std::clamp(std::round(measured_peak_nits), reference_white_nits, 10000.0);
   chosen.look.step("bt2390").args.set("source_peak_nits", peak_nits);
   chosen.name += fmt::format(" from a peak of {} cd/m²", peak_nits);
   return chosen;
 }
 
+/// Changes nothing, so that finished pictures can be resized, graded or made into a video.
+ChosenLook as_is_look(const ImageFile* image) {
+  ChosenLook chosen = named_look("as-is");
+  if (image == nullptr || image->signal.is_linear() || image->signal.transfer == Transfer::scrgb)
+    return chosen;
+  chosen.look.input.set("encoding", name_of(image->signal.transfer));
+  const std::string primaries = image->signal.primaries.name();
+  if (std::ranges::count(Primaries::names(), primaries) > 0) chosen.look.input.set("primaries", primaries);
+  return chosen;
+}
+
 ChosenLook starting_look(const LookOptions& options, const ImageFile* image) {
+  if (options.look == "as-is") return as_is_look(image);
   if (options.look) return named_look(*options.look, options.import, image);
   if (options.import.is_for_games()) return named_look("gt7", options.import);
   if (!options.stages.empty()) return {{}, "from --stage", {}};
   if (options.import.as_corona || !options.import.corona.empty() ||
       (image != nullptr && is_corona_file(*image)))
     return corona_look(image, {}, options.import);
-  return image != nullptr && image->signal.is_absolute() ? screenshot_look(*image) : named_look("gt7");
+  if (image == nullptr || !image->signal.is_absolute()) return named_look("gt7");
+  return screenshot_look(options.screenshot_peak_nits ? *options.screenshot_peak_nits
+                                                      : measure_peak_nits(*image));
 }
 
 /// A meter does their job, and would otherwise be darkened by them a second time.
@@ -95,7 +109,7 @@ void prepend_exposure(Look& look, const std::string& stops) {
     const bool is_auto = lower_case(stops) == "auto";
     if (is_auto) drop_camera_settings(look);
     Arguments& args = look.add(is_auto ? "auto_exposure" : "exposure", origin, "input-exposure").args;
-    if (!is_auto) args.set("stops", args.parameter("stops").parsed(stops));
+    is_auto ? args.set("look_ahead", true) : args.set("stops", args.parameter("stops").parsed(stops));
   });
   std::rotate(look.steps.begin(), look.steps.end() - 1, look.steps.end());
 }

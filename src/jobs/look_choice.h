@@ -20,6 +20,7 @@ struct LookOptions {
   std::optional<double> peak_nits = {};
   Backend backend = Backend::cpu;
   ImportOptions import = {};
+  std::optional<double> screenshot_peak_nits = {};  ///< Instead of measuring the one picture.
 
   [[nodiscard]] bool names_a_look() const { return look || !stages.empty(); }
 };

@@ -12,10 +12,10 @@ double gain_stops(const Picture& picture, const FrameState& state) {
   return evaluate(log2(picture.gain), state.uniforms)[0];
 }
 
-std::string exposure_chosen(const PlannedLook& planned, const Meter& meter, const FrameState& state) {
+double meter_stops(const PlannedLook& planned, const Meter& meter, const FrameState& state) {
   const auto step = std::ranges::find(planned.steps, meter.id, &PlannedStep::id);
   const double before = step == planned.steps.begin() ? 0 : gain_stops((step - 1)->result, state);
-  return fmt::format("{}: the meter chose {:+.2f} stops", meter.id, gain_stops(step->result, state) - before);
+  return gain_stops(step->result, state) - before;
 }
 
 std::optional<double> stops_off(const PlannedLook& planned, const FrameState& state, const Survey& survey,
@@ -29,11 +29,22 @@ std::optional<double> stops_off(const PlannedLook& planned, const FrameState& st
 
 }  // namespace
 
+double exposure_stops(const PlannedLook& planned, std::span<const double> readings) {
+  FrameState state{.uniforms = planned.plan.uniforms};
+  for (std::size_t i = 0; i < readings.size(); ++i)
+    state.uniforms[planned.plan.meters.at(i).slot] = readings[i];
+  return meter_stops(planned, planned.plan.meters[readings.size() - 1], state);
+}
+
 Names remarks_on_render(const PlannedLook& planned, const FrameState& state, const Survey& survey,
                         const Signal& file) {
   constexpr double several_stops = 3.5;
   Names remarks = planned.notes;
-  for (const Meter& meter : planned.plan.meters) remarks.push_back(exposure_chosen(planned, meter, state));
+  for (std::size_t i = state.readings.size(); i < planned.plan.meters.size(); ++i) {
+    const Meter& meter = planned.plan.meters[i];
+    remarks.push_back(
+        fmt::format("{}: the meter chose {:+.2f} stops", meter.id, meter_stops(planned, meter, state)));
+  }
   if (!planned.approximations.empty())
     remarks.push_back("approximate, as a stand-in for an unpublished formula: " +
                       join(planned.approximations));

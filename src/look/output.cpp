@@ -15,8 +15,9 @@ Signal file_signal(const Signal& last, const Arguments& output) {
   signal.transfer = is_hdr ? Transfer::pq : Transfer::srgb;
   if (output.has("encoding")) signal.transfer = transfer_named(output.text("encoding"));
   signal.gamma = output.number("gamma");
-  signal.primaries = signal.is_absolute() ? rec2020 : rec709;
+  signal.primaries = signal.usual_primaries();
   if (output.has("primaries")) signal.primaries = Primaries::named(output.text("primaries"));
+  if (signal.transfer == Transfer::scrgb) fail("scRGB has no integer codes; use the output encoding pq");
   if (is_hdr && !signal.is_absolute()) {
     fail(
         "the look ends on HDR light, which {} would clip; use the output encoding pq or hlg, or add the "

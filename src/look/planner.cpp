@@ -79,10 +79,19 @@ PlannedLook plan_look(const Look& look, const PlanInput& input, const PlanOutput
   planned.input = input_signal(look);
   Picture picture = read_input(planned.plan, input, planned.input, output);
   planned.first_colour = picture.colour;
+  const auto resize = [&] {
+    if (!input.size) return;
+    planned.resized_from = picture.extent;
+    picture.resize(input.size->of(picture.extent), planned.plan);
+  };
+  const auto resolve = std::ranges::find_if(
+      look.steps, [](const Step& step) { return step.enabled && step.stage->type == "resolve"; });
+  if (resolve == look.steps.end()) resize();
   for (const Step& step : look.steps) {
     if (!step.enabled) continue;
     const Origin origin{step.origin.place + (step.origin.place.empty() ? "" : ": ") + step.id};
     origin.blame([&] { add_step(step, {step.args, picture, planned, assets, step.id, input.pointwise}); });
+    if (resolve != look.steps.end() && &step == &*resolve) resize();
     planned.steps.push_back({step.id, picture});
   }
   if (picture.sample_images > 1) wrong_call("the look has no 'resolve' stage to average the samples with");

@@ -6,6 +6,7 @@
 
 #include "graph/plan.h"
 #include "look/look.h"
+#include "look/size.h"
 
 namespace tonemill {
 
@@ -16,6 +17,8 @@ struct PlanInput {
   Alpha alpha = Alpha::none;
   int sample_images = 1;
   std::optional<Pointwise> pointwise = {};
+  std::optional<SizeRequest> size =
+      {};  ///< Applied before the first stage, or after the samples are resolved.
 };
 
 /// What is to be made of the last stage's value.

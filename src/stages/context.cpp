@@ -13,6 +13,21 @@ void Picture::set_premultiplied(bool wanted) {
   premultiplied = wanted;
 }
 
+void Picture::resize(Extent size, Plan& plan) {
+  if (size == extent) return;
+  const Resample filter = Resample::tent(extent, size);
+  extent = size;
+  Signal light = signal;
+  light.transfer = Transfer::linear;
+  const bool was_premultiplied = premultiplied;
+  colour = convert(colour, signal, light);
+  set_premultiplied(true);
+  colour = plan.resample(colour, filter);
+  if (alpha) alpha = plan.resample(*alpha, filter);
+  set_premultiplied(was_premultiplied);
+  colour = convert(colour, light, signal);
+}
+
 const Picture& Draft::result_of(const std::string& id) const {
   Names ids;
   for (const PlannedStep& step : steps) {
@@ -29,16 +44,16 @@ Parameters second_input_parameters() {
 }
 
 std::optional<Value> Context::second_input() const {
-  const auto check_extent = [&](Extent extent) {
-    if (extent == picture.extent) return;
-    fail("its second picture is {} x {}, not {} x {}", extent.width, extent.height, picture.extent.width,
-         picture.extent.height);
+  const auto check_extent = [&](Extent extent, Extent wanted) {
+    if (extent == wanted) return;
+    fail("its second picture is {} x {}, not {} x {}", extent.width, extent.height, wanted.width,
+         wanted.height);
   };
   const bool is_file = args.has("file") || args.has("layer");
   if (args.has("from")) {
     if (is_file) fail("give either from, or file and layer");
     Picture earlier = draft.result_of(args.text("from"));
-    check_extent(earlier.extent);
+    check_extent(earlier.extent, picture.extent);
     earlier.set_premultiplied(picture.premultiplied);
     return convert(earlier.colour, earlier.signal, picture.signal) * (picture.gain / earlier.gain);
   }
@@ -46,11 +61,14 @@ std::optional<Value> Context::second_input() const {
   needs("a second picture");
   const Assets::Light light = assets.light(
       args.text_or("file", ""), args.has("layer") ? std::optional(args.text("layer")) : std::nullopt);
-  if (light.pixels) check_extent(light.pixels->extent);
+  const Extent stored = draft.resized_from.value_or(picture.extent);
+  if (light.pixels) check_extent(light.pixels->extent, stored);
   draft.second_inputs.push_back(light.pixels);
   picture.light_has_spread = true;
-  return convert(finite(read_colour(plan.add_source(picture.extent, 3))), light.signal, picture.signal) *
-         picture.gain;
+  Picture second{convert(finite(read_colour(plan.add_source(stored, 3))), light.signal, picture.signal),
+                 picture.signal, stored};
+  second.resize(picture.extent, plan);
+  return second.colour * picture.gain;
 }
 
 Value Context::expose(const Value& c, const Value& scale) const {

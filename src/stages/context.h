@@ -26,6 +26,8 @@ struct Picture {
 
   /// Where alpha is zero the colour is light with no coverage, and passes through both ways unchanged.
   void set_premultiplied(bool wanted);
+  /// In linear light, with alpha in the colour.
+  void resize(Extent size, Plan& plan);
 };
 
 /// The files that a look names. Stages read no file themselves.
@@ -64,8 +66,9 @@ struct Draft {
   Signal input;  ///< What the first stage gets.
   Value first_colour;
   std::vector<PlannedStep> steps;
-  Sources second_inputs;  ///< The plan's sources after the first.
-  Names approximations;   ///< The ids of the stages whose result is a stand-in.
+  Sources second_inputs;               ///< The plan's sources after the first.
+  std::optional<Extent> resized_from;  ///< The size of the files, once the picture has another.
+  Names approximations;                ///< The ids of the stages whose result is a stand-in.
 
   Names notes;
 

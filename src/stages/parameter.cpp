@@ -180,6 +180,14 @@ const Setting& Arguments::operator[](std::string_view name) const {
   return found != given_.end() ? found->second : parameter(name).initial;
 }
 
+std::string Arguments::describe() const {
+  std::string text;
+  for (const Parameter& parameter : parameters()) {
+    if (has(parameter.name)) text += fmt::format(" {}={}", parameter.name, to_text((*this)[parameter.name]));
+  }
+  return text;
+}
+
 const Setting& Arguments::needed(std::string_view name) const {
   if (!has(name)) fail("the key '{}' is needed: {}", name, parameter(name).describe_values());
   return (*this)[name];

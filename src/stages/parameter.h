@@ -77,6 +77,9 @@ class Arguments {
   [[nodiscard]] bool has(std::string_view name) const { return (*this)[name].index() != 0; }
   [[nodiscard]] bool is_given(std::string_view name) const { return given_.contains(name); }
 
+  /// ` key=value` for each that is set.
+  [[nodiscard]] std::string describe() const;
+
   // An error if the parameter is not set.
   [[nodiscard]] double number(std::string_view name) const { return std::get<double>(needed(name)); }
   [[nodiscard]] int integer(std::string_view name) const { return static_cast<int>(number(name)); }

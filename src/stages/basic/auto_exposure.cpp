@@ -17,7 +17,7 @@ Value stops_over_grey(Context& s, const Value& c) {
   const Value cell = s.plan.resample(rgb(Y, is_lit, 0), Resample::box(extent, grid));
 
   const double rate = s.args.number("speed");
-  return s.plan.add_meter({s.id, s.args.number("trim"), rate, rate},
+  return s.plan.add_meter({s.id, s.args.number("trim"), rate, rate, 0, s.args.flag("look_ahead")},
                           log2(cell[0] / max(cell[1], 1e-20) / s.number("grey")), cell[1], grid);
 }
 
@@ -41,7 +41,10 @@ Stage auto_exposure() {
                      number("max_stops", 24, {0, 32}, {0, 24}, "stops",
                             "The most that it moves the exposure, either way."),
                      number("speed", 1, {0, 100}, {0, 5}, "1/s",
-                            "Over time, the gap to the target shrinks tenfold in 1 / speed seconds.")},
+                            "Over time, the gap to the target shrinks tenfold in 1 / speed seconds."),
+                     flag("look_ahead", false,
+                          "In a sequence of files, count later frames as much as earlier ones, and start "
+                          "afresh at cuts.")},
       .takes = whole_picture,
       .build = meter_and_expose};
 }

@@ -1,53 +1,8 @@
-#include "formats/tiff_file.h"
-
-#include <tiffio.h>
-
-#include <cstdio>
-
-#include "core/fail.h"
 #include "formats/icc.h"
+#include "formats/tiff/handle.h"
+#include "formats/tiff/tiff_file.h"
 
 namespace tonemill {
-namespace {
-
-/// A file whose errors become ours instead of going to standard error.
-class Tiff {
- public:
-  Tiff(const Path& path, const char* mode) {
-    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
-                                                                                   TIFFOpenOptionsFree);
-    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), remember, &cause_);
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), remember, &warning_);
-    tiff_.reset(TIFFOpenExt(path.string().c_str(), mode, options.get()));
-    check(tiff_ != nullptr);
-  }
-
-  [[nodiscard]] TIFF* get() const { return tiff_.get(); }
-
-  void check(bool succeeded) const {
-    if (!succeeded) fail("TIFF: {}", cause_.data());
-  }
-
-  template <class... Values>
-  void set(std::uint32_t tag, Values... values) const {
-    check(TIFFSetField(get(), tag, values...) == 1);
-  }
-
- private:
-  using Message = std::array<char, 256>;
-
-  static int remember(TIFF*, void* into, const char*, const char* format, va_list arguments) {
-    Message& message = *static_cast<Message*>(into);
-    std::vsnprintf(message.data(), message.size(), format, arguments);
-    return 1;
-  }
-
-  Message cause_{};
-  Message warning_{};
-  std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_{nullptr, TIFFClose};
-};
-
-}  // namespace
 
 void write_tiff(AtomicFile& file, const OutputImage& image) {
   const std::string profile = icc_profile_of(image.signal);

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "jobs/console.h"
+#include "jobs/input.h"
+#include "jobs/look_choice.h"
+#include "jobs/table_look.h"
+
+namespace tonemill {
+
+// What the commands' files share.
+
+inline constexpr int status_failed = 1;
+inline constexpr int status_wrong_call = 2;
+
+/// A line on standard error.
+void say(std::string_view line);
+void say_all(const Names& lines);
+void print(const std::string& result);
+Console console();
+
+/// State that lives as long as the command that fills it.
+template <class State>
+State& state_for(CLI::App& command, void (*run)(State&)) {
+  const auto state = std::make_shared<State>();
+  command.callback([state, run] { run(*state); });
+  return *state;
+}
+
+void add_import_options(CLI::App& command, ImportOptions& options);
+/// `looks`, if given, takes any number of --look.
+void add_look_options(CLI::App& command, LookOptions& options, Names* looks = nullptr);
+void add_input_options(CLI::App& command, InputOptions& options);
+void add_pointwise_options(CLI::App& command, PointwiseOptions& options);
+
+void add_render(CLI::App& app);
+void add_submit(CLI::App& app);
+
+}  // namespace tonemill

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "jobs/canvas.h"
+#include "stages/parameter.h"
+
+namespace tonemill {
+
+/// Lines on a grid, with a legend.
+class Plot {
+ public:
+  struct Axis {
+    std::string title;
+    Range range;
+  };
+
+  Plot(const Axis& across, const Axis& up);
+
+  /// Each series gets the next colour. With `dots`, its points are not joined.
+  void add(const std::string& name, const std::vector<Canvas::Point>& points, bool dots = false);
+  void save(const Path& path) const { canvas_.save(path); }
+
+ private:
+  [[nodiscard]] Canvas::Point at(double x, double y) const;
+
+  Range across_, up_;
+  Canvas canvas_;
+  int series_count_ = 0;
+};
+
+}  // namespace tonemill
