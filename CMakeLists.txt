@@ -40,12 +40,31 @@ find_path(OCIO_INCLUDE_DIR OpenColorIO/OpenColorIO.h REQUIRED)  # Debian 12's CM
 find_library(B64_LIBRARY b64 REQUIRED)
 find_library(OCIO_LIBRARY OpenColorIO REQUIRED)
 
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+
+# Writes {"name", "text"}, for each file, into generated/${output}.
+function(embed_texts output)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file STEM name)
+    file(READ ${file} text)
+    string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${output} CONTENT "@entries@" @ONLY)
+endfunction()
+
 add_subdirectory(src)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cpp apps/editor/*.cpp)
 add_executable(tonemill ${cli_sources})
 
-target_link_libraries(tonemill PRIVATE tonemill_jobs CLI11::CLI11)
+target_link_libraries(tonemill PRIVATE tonemill_jobs CLI11::CLI11 PkgConfig::httplib)
+
+# The editor's page is bundled by ./dev, with Node. Without it everything else still builds.
+set(TONEMILL_PAGE_DIR ${PROJECT_BINARY_DIR}/page CACHE PATH "The editor's bundled page")
+file(GLOB page_files CONFIGURE_DEPENDS ${TONEMILL_PAGE_DIR}/*)
+embed_texts(editor_page.inc ${page_files})
+target_include_directories(tonemill PRIVATE apps ${PROJECT_BINARY_DIR}/generated)
 
 add_executable(make-scene examples/make_scene.cpp)
 target_link_libraries(make-scene PRIVATE tonemill_formats Imath::Imath)

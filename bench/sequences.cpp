@@ -13,10 +13,11 @@ void sequences(const Setup& setup) {
   make_folder(folder / "ffmpeg");
   time_program({program, "render", setup.frame, "--look", "as-is", "--size", "1920x1080", "--depth", "16",
                 "-o", frame});
-  // Tiled, since an enlarged picture would be smoother and so quicker.
-  time_program({"oiiotool", setup.frame, "--dup",         "--dup",    "--dup", "--mosaic", "4x1",
-                "--dup",    "--dup",     "--dup",         "--mosaic", "1x4",   "--cut",    "12144x6831",
-                "-d",       "half",      "--compression", "zip",      "-o",    large});
+  // Stacked: an enlarged picture would be smoother, and copies side by side would compress into each other.
+  Names stack{"oiiotool", setup.frame};
+  stack.insert(stack.end(), 9, "--dup");
+  stack.insert(stack.end(), {"--mosaic", "1x10", "-d", "half", "--compression", "zip", "-o", large});
+  time_program(stack);
   for (int number = 1; number <= 1000; ++number)
     create_hard_link(frame, folder / fmt::format("f.{:04}.exr", number));
 

@@ -35,7 +35,7 @@ add_folder(backends PUBLIC tonemill_graph PRIVATE tonemill_simd PkgConfig::glsla
 add_folder(formats PUBLIC tonemill_core PRIVATE tonemill_simd OpenEXR::OpenEXR PNG::PNG ZLIB::ZLIB PkgConfig::codecs
            PkgConfig::jxr pugixml::pugixml ${OCIO_LIBRARY} ${B64_LIBRARY})
 add_folder(importers PUBLIC tonemill_look tonemill_formats)
-add_folder(jobs PUBLIC tonemill_importers tonemill_backends PRIVATE nlohmann_json::nlohmann_json)
+add_folder(jobs PUBLIC tonemill_importers tonemill_backends nlohmann_json::nlohmann_json)
 target_include_directories(tonemill_backends SYSTEM PUBLIC ${VOLK_INCLUDE_DIR})
 target_include_directories(tonemill_formats SYSTEM PRIVATE ${OCIO_INCLUDE_DIR})
 target_include_directories(tonemill_jobs SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
@@ -49,10 +49,4 @@ add_custom_command(OUTPUT ${generated}/blue_noise_levels.inc
 target_sources(tonemill_stages PRIVATE ${generated}/blue_noise_levels.inc)
 
 file(GLOB looks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/looks/*.toml)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${looks})
-foreach(look IN LISTS looks)
-  cmake_path(GET look STEM name)
-  file(READ ${look} text)
-  string(APPEND built_in_looks "{\"${name}\", R\"toml(${text})toml\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT ${generated}/built_in_looks.inc CONTENT "@built_in_looks@" @ONLY)
+embed_texts(built_in_looks.inc ${looks})

@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(tonemill-tests ${sources})
-target_link_libraries(tonemill-tests PRIVATE tonemill_jobs GTest::gmock_main rapidcheck OpenEXR::OpenEXR PNG::PNG
+target_link_libraries(tonemill-tests PRIVATE tonemill_jobs GTest::gmock_main rapidcheck OpenEXR::OpenEXR OpenEXR::OpenEXRUtil PNG::PNG
                                              PkgConfig::codecs nlohmann_json::nlohmann_json)
 target_compile_definitions(tonemill-tests PRIVATE TONEMILL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                   TONEMILL_PROGRAM="$<TARGET_FILE:tonemill>")

@@ -9,6 +9,7 @@
 #include "core/parallel.h"
 #include "core/platform.h"
 #include "core/simd.h"
+#include "editor/server.h"
 #include "jobs/bake.h"
 #include "jobs/compare.h"
 #include "jobs/corona_command.h"
@@ -22,6 +23,28 @@ namespace tonemill {
 namespace {
 
 std::string read_standard_input() { return (std::ostringstream() << std::cin.rdbuf()).str(); }
+
+void add_edit(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("edit", "Tune a look on an image, live, in the browser");
+  auto& job = state_for<ServerJob>(command, [](ServerJob& job) {
+    catch_interrupts();
+    serve_editor(job, console());
+  });
+  command.add_option("image", job.editor.image, "An image, or a sequence or folder of them")
+      ->required()
+      ->type_name("FILE");
+  add_input_options(command, job.editor.input);
+  command
+      .add_option("--folder", job.editor.folders,
+                  "Another folder that the page may read and write; repeatable")
+      ->type_name("FOLDER")
+      ->allow_extra_args(false);
+  command.add_option("--port", job.port, "By default, any that is free")
+      ->check(CLI::Range(1, 65535))
+      ->type_name("N");
+  command.add_flag("--no-browser", job.no_browser, "Only print the address");
+  add_look_options(command, job.editor.look);
+}
 
 void add_eval(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("eval", "Run r,g,b rows from standard input through a look");
@@ -184,6 +207,7 @@ int run(int argc, char** argv) {
   app.require_subcommand(1);
   add_render(app);
   add_submit(app);
+  add_edit(app);
   add_eval(app);
   add_info(app);
   add_catalogue_commands(app);

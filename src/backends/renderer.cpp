@@ -31,6 +31,7 @@ void Frame::render_all(int layer, const Image& into) const {
 
 std::unique_ptr<Frame> Renderer::start(const Sources& sources, FrameState& state, double dt_seconds) const {
   std::unique_ptr<Frame> frame = new_frame(sources);
+  if (state.layers != nullptr) frame->use_cache(*state.layers);
   take_readings(plan, state);
   state.meters.resize(plan.meters.size());
   for (std::size_t i = state.readings.size(); i < plan.meters.size(); ++i) {

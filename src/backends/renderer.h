@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "backends/layer_cache.h"
 #include "core/row_source.h"
 #include "core/text.h"
 #include "graph/plan.h"
@@ -25,6 +26,9 @@ class Frame {
   /// Rendering is cheapest in bands of this height.
   [[nodiscard]] virtual int band_rows() const { return default_band_rows; }
 
+  /// A back end that can will take whole layers from `cache`, and leave them there.
+  virtual void use_cache(LayerCache& /*cache*/) {}
+
   /// All of a prepared layer, in parallel.
   void render_all(int layer, const Image& into) const;
 };
@@ -34,6 +38,7 @@ struct FrameState {
   std::vector<Adaptation> meters = {};
   std::vector<double> uniforms = {};  ///< The plan's, if empty. A frame leaves its meters' readings in them.
   std::vector<double> readings = {};  ///< For the first meters, which then measure nothing.
+  LayerCache* layers = nullptr;
 };
 
 /// A plan compiled for a back end. It must outlive its frames.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <optional>
 #include <random>
 
 #include "core/fail.h"
@@ -13,9 +14,36 @@ namespace fs = std::filesystem;
 
 std::string last_error() { return std::generic_category().message(errno); }
 
+std::optional<std::vector<Path>>& reachable_folders() {
+  static std::optional<std::vector<Path>> folders;
+  return folders;
+}
+
+bool is_within_reach(const Path& path) {
+  if (!reachable_folders()) return true;
+  std::error_code error;
+  const Path real = fs::weakly_canonical(fs::absolute(path, error), error);
+  return !error && std::ranges::any_of(*reachable_folders(), [&](const Path& folder) {
+    return std::mismatch(folder.begin(), folder.end(), real.begin(), real.end()).first == folder.end();
+  });
+}
+
+constexpr std::string_view out_of_reach =
+    "it is outside the folders that were opened; --folder opens another";
+
 }  // namespace
 
+void confine_to(const std::vector<Path>& folders) {
+  reachable_folders().emplace();
+  for (const Path& folder : folders) reachable_folders()->push_back(fs::canonical(folder));
+}
+
+void check_within_reach(const Path& path) {
+  if (!is_within_reach(path)) fail("{}", out_of_reach);
+}
+
 FileHandle open_for_reading(const Path& path) {
+  check_within_reach(path);
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) fail("this is a folder, not a file");
   FileHandle file(std::fopen(path.string().c_str(), "rb"), std::fclose);
@@ -36,6 +64,7 @@ std::string read_start(const Path& path, std::size_t size) {
 }
 
 std::string read_file(const Path& path, std::size_t limit_mib) {
+  check_within_reach(path);
   const std::size_t limit = limit_mib << 20;
   std::error_code size_unknown;  // As for a pipe.
   const std::uintmax_t size = fs::file_size(path, size_unknown);
@@ -47,6 +76,7 @@ std::string read_file(const Path& path, std::size_t limit_mib) {
 }
 
 AtomicFile::AtomicFile(const Path& path) : name_(path) {
+  if (!is_within_reach(path)) fail_because(out_of_reach);
   std::error_code error;
   target_ = fs::weakly_canonical(path, error);  // Write through a link instead of replacing it.
   if (error) fail_because(error.message());

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tonemill {
 
@@ -13,6 +14,12 @@ using Path = std::filesystem::path;
 using FileHandle = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 // Errors name the cause and leave the file's name to the caller's `Origin`.
+
+/// From now on, this process reads and writes only within these folders, wherever links lead. Call it before
+/// any other thread starts.
+void confine_to(const std::vector<Path>& folders);
+/// Fails for a path outside them. For a library that opens files by itself.
+void check_within_reach(const Path& path);
 
 FileHandle open_for_reading(const Path& path);
 

@@ -62,6 +62,22 @@ std::vector<Path> matching_files(const std::string& pattern) {
 
 Path own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
+Path make_private_folder() {
+  std::string name = std::filesystem::temp_directory_path() / "tonemill-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr)
+    fail("cannot make {}: {}", name, std::generic_category().message(errno));
+  return std::filesystem::canonical(name);
+}
+
+void open_in_browser(const std::string& address) {
+  if (std::getenv("DISPLAY") == nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr) return;
+  try {
+    Process({"setsid", "--fork", "xdg-open", address})
+        .finish();          // Apart, so that our Ctrl-C spares the browser.
+  } catch (const Error&) {  // The address has been printed.
+  }
+}
+
 bool standard_error_is_terminal() { return isatty(STDERR_FILENO) == 1; }
 
 void catch_interrupts() {

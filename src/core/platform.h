@@ -23,6 +23,12 @@ std::filesystem::path own_program();
 
 bool standard_error_is_terminal();
 
+/// A new one, that only this user can enter.
+std::filesystem::path make_private_folder();
+
+/// Where there is a desktop. It neither waits nor fails.
+void open_in_browser(const std::string& address);
+
 /// From now on Ctrl-C or a request to terminate only sets `was_interrupted`. A second one ends the program.
 void catch_interrupts();
 bool was_interrupted();

@@ -7,10 +7,14 @@
 #include <limits>
 
 #include "core/fail.h"
+#include "formats/huffman.h"
 
 namespace tonemill {
 
 Buffer deflate_fast(ConstBytes bytes, Deflated form) {
+  if (form != Deflated::zlib_stream) {
+    if (const std::optional<Buffer> piece = deflate_noise(bytes, form == Deflated::last_piece)) return *piece;
+  }
   Buffer out(bytes.size() + bytes.size() / 16 + 1024);
   if (out.bytes.size() > std::numeric_limits<std::uint32_t>::max())
     fail("a band of rows is too large to deflate");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/digest.h"
 #include "graph/graph.h"
 
 namespace tonemill {
@@ -13,6 +14,20 @@ std::vector<int> Layer::inputs() const {
     if (step.value->op == Op::read) read.insert(step.value->index);
   }
   return {read.begin(), read.end()};
+}
+
+std::string Layer::structure() const {
+  Digest digest;
+  digest.add(extent.width).add(extent.height).add(channel_count).add(source.value_or(-1));
+  const Graph graph(expression);
+  for (const auto& [value, args] : graph.steps) {
+    digest.add(value->op).add(value->constant).add(value->index).add(value->channel);
+    digest.add_all(std::span(args).first(value->args.size()));
+    if (value->table) digest.add(value->table->size).add_all(value->table->values);
+  }
+  if (stencil) digest.add_all(stencil->taps);
+  if (filter) digest.add(filter->across.digest()).add(filter->down.digest());
+  return digest.add_all(graph.outputs).text();
 }
 
 Value Plan::add_uniform(const std::string& name, double value) {

@@ -57,6 +57,8 @@ struct Layer {
 
   /// The layers that the expression reads, in ascending order.
   [[nodiscard]] std::vector<int> inputs() const;
+  /// A digest of all but the values of its uniforms and the pixels that it reads.
+  [[nodiscard]] std::string structure() const;
 };
 
 /// How closely the result must follow the formulas.

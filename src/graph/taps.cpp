@@ -4,6 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "core/digest.h"
+
 namespace tonemill {
 
 namespace {
@@ -114,6 +116,10 @@ Taps Taps::gaussian(int input_size, int output_size, double first_centre, double
     result.add_output(taps);
   }
   return result;
+}
+
+std::string Taps::digest() const {
+  return Digest().add(input_size_).add_all(first_).add_all(starts_).add_all(weights_).text();
 }
 
 void Taps::add_output(const std::vector<Tap>& taps) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -43,6 +44,7 @@ class Taps {
 
   void add_output(const std::vector<Tap>& taps);
 
+  [[nodiscard]] std::string digest() const;
   [[nodiscard]] int input_size() const { return input_size_; }
   [[nodiscard]] int output_size() const { return static_cast<int>(first_.size()); }
   [[nodiscard]] int first(int output) const { return first_[output]; }

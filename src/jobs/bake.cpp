@@ -249,6 +249,10 @@ Names bake_target_names() {
   return names;
 }
 
+std::string bake_target_extension(const std::string& target) {
+  return targets()[index_of_option("--target", target, bake_target_names())].extension;
+}
+
 Names bake(const BakeJob& asked) {
   const Target& target = targets()[index_of_option("--target", asked.target, bake_target_names())];
   BakeJob job = asked;

@@ -20,6 +20,8 @@ struct BakeJob {
 };
 
 Names bake_target_names();
+/// With its dot.
+std::string bake_target_extension(const std::string& target);
 
 /// Writes the table, reads it back and measures it. Returns the report, a line for each fact.
 Names bake(const BakeJob& asked);

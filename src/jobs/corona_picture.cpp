@@ -67,7 +67,7 @@ class ElementMixer {
   int layer_of(const ImageFile& file, const std::string& name) {
     const auto [entry, is_new] = layers_.try_emplace({file.path, name}, plan_.layer_count());
     if (!is_new) return entry->second;
-    sources_.push_back(open_input(file.path, {name, options_.space}).picture());
+    sources_.push_back(open_input(file.path, {name, options_.space, options_.kept}).picture());
     if (sources_.back()->extent != first_.display)
       fail("{}: its size differs from that of {}", file.path.string(), first_.path.string());
     return plan_.add_source(first_.display, sources_.back()->channel_count);

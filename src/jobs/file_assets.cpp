@@ -22,8 +22,8 @@ Image FileAssets::image(const std::string& path) {
 
 Assets::Light FileAssets::light(const std::string& path, const std::optional<std::string>& layer) {
   if (path.empty() && main_input_.empty()) return {};
-  const ImageFile file =
-      path.empty() ? open_input(main_input_, {layer, options_.space}) : open_input(path, {layer});
+  const ImageFile file = path.empty() ? open_input(main_input_, {layer, options_.space, options_.kept})
+                                      : open_input(path, {layer});
   return {file.picture(), file.signal};
 }
 

@@ -32,6 +32,15 @@ void override_signal(Signal& signal, const std::string& space) {
 
 }  // namespace
 
+ImageFile KeptPictures::in_memory(ImageFile file) {
+  const std::string stamp = file.path.string() + file_stamp(file.path);
+  if (std::exchange(stamp_, stamp) != stamp) layers_.clear();
+  if (!layers_.contains(file.layer)) layers_.emplace(file.layer, source_of(file.picture()->read_all()));
+  file.stored = layers_.at(file.layer);
+  file.data_x = file.data_y = 0;
+  return file;
+}
+
 ImageFile open_input(const Path& path, const InputOptions& options) {
   ImageFile image = open_image(path, options.layer);
   if (options.space) {
@@ -43,7 +52,7 @@ ImageFile open_input(const Path& path, const InputOptions& options) {
     if (!image.unusable_tag.empty()) fail("{}; say what it holds with --input-space", image.unusable_tag);
     xyz_from_rgb(image.signal.primaries);
   });
-  return image;
+  return options.kept != nullptr ? options.kept->in_memory(image) : image;
 }
 
 ImageFile open_samples(const Names& paths, const InputOptions& options) {

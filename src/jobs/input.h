@@ -7,10 +7,22 @@
 
 namespace tonemill {
 
+/// Pictures that stay in memory, for a job that reads the same ones again and again. One thread at a time.
+class KeptPictures {
+ public:
+  /// The same picture, over its display window.
+  ImageFile in_memory(ImageFile file);
+
+ private:
+  std::string stamp_;
+  std::map<std::string, Source> layers_;  ///< Of one file, as it was then.
+};
+
 struct InputOptions {
   std::optional<std::string> layer = {};
   /// Primaries, an encoding, or both with a comma between: what the file holds, whatever its tags say.
   std::optional<std::string> space = {};
+  KeptPictures* kept = nullptr;
 };
 
 ImageFile open_input(const Path& path, const InputOptions& options);

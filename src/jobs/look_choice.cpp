@@ -73,6 +73,7 @@ ChosenLook as_is_look(const ImageFile* image) {
 }
 
 ChosenLook starting_look(const LookOptions& options, const ImageFile* image) {
+  if (options.given) return {*options.given, "as edited", {}};
   if (options.look == "as-is") return as_is_look(image);
   if (options.look) return named_look(*options.look, options.import, image);
   if (options.import.is_for_games()) return named_look("gt7", options.import);

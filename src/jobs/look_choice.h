@@ -20,9 +20,10 @@ struct LookOptions {
   std::optional<double> peak_nits = {};
   Backend backend = Backend::cpu;
   ImportOptions import = {};
+  std::optional<Look> given = {};                   ///< In memory, instead of by name.
   std::optional<double> screenshot_peak_nits = {};  ///< Instead of measuring the one picture.
 
-  [[nodiscard]] bool names_a_look() const { return look || !stages.empty(); }
+  [[nodiscard]] bool names_a_look() const { return look || given || !stages.empty(); }
 };
 
 struct ChosenLook {

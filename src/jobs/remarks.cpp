@@ -36,9 +36,7 @@ double exposure_stops(const PlannedLook& planned, std::span<const double> readin
   return meter_stops(planned, planned.plan.meters[readings.size() - 1], state);
 }
 
-Names remarks_on_render(const PlannedLook& planned, const FrameState& state, const Survey& survey,
-                        const Signal& file) {
-  constexpr double several_stops = 3.5;
+Names remarks_on_look(const PlannedLook& planned, const FrameState& state) {
   Names remarks = planned.notes;
   for (std::size_t i = state.readings.size(); i < planned.plan.meters.size(); ++i) {
     const Meter& meter = planned.plan.meters[i];
@@ -48,6 +46,13 @@ Names remarks_on_render(const PlannedLook& planned, const FrameState& state, con
   if (!planned.approximations.empty())
     remarks.push_back("approximate, as a stand-in for an unpublished formula: " +
                       join(planned.approximations));
+  return remarks;
+}
+
+Names remarks_on_render(const PlannedLook& planned, const FrameState& state, const Survey& survey,
+                        const Signal& file) {
+  constexpr double several_stops = 3.5;
+  Names remarks = remarks_on_look(planned, state);
   if (const std::int64_t count = survey.non_finite_samples(); count > 0) {
     remarks.push_back(
         fmt::format("{} samples were not finite: NaN and -Inf became 0, and +Inf {}", count, half_max));

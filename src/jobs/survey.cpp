@@ -5,6 +5,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "core/parallel.h"
 #include "core/samples.h"
 #include "graph/meter.h"
 
@@ -90,6 +91,21 @@ std::optional<double> Survey::typical_stops() const {
   std::vector<WeightedStops> samples;
   for (const float probe : probes_) samples.push_back({std::log2(probe), 1});
   return trimmed_mean(samples, 0.1);
+}
+
+bool alpha_is_worth_keeping(const ImageFile& image) {
+  const auto holds = [&](AlphaGuess guess) {
+    const Survey survey(image.picture(), guess);
+    try {
+      for_each_band(survey.extent.height, survey.band_rows,
+                    [&](int y, int count) { std::ignore = survey.read(y, count); });
+    } catch (const WrongAlphaGuess&) {
+      return false;
+    }
+    return survey.saw_coverage();
+  };
+  return image.alpha != Alpha::none && !holds(AlphaGuess::opaque) &&
+         holds(image.alpha == Alpha::premultiplied ? AlphaGuess::covers_all_light : AlphaGuess::none);
 }
 
 std::int64_t Survey::non_finite_samples() const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/row_source.h"
+#include "formats/image_file.h"
 
 namespace tonemill {
 
@@ -36,5 +37,8 @@ class Survey : public RowSource {
   mutable std::vector<std::atomic<float>> probes_;
   mutable std::atomic<bool> saw_coverage_ = false;
 };
+
+/// Whether a picture of codes would keep its alpha: it is neither opaque nor empty, and hides no light.
+bool alpha_is_worth_keeping(const ImageFile& image);
 
 }  // namespace tonemill

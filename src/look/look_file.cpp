@@ -150,9 +150,9 @@ Look parse_look(std::string_view text, const std::string& name, const Path& fold
   return LookReader(name, folder).read(text);
 }
 
-Look read_look_file(const Path& path) {
+Look read_look_file(const Path& path, const std::optional<Path>& folder) {
   const std::string text = Origin{path.string()}.blame([&] { return read_file(path, max_look_file_mib); });
-  return parse_look(text, path.string(), path.parent_path());
+  return parse_look(text, path.string(), folder.value_or(path.parent_path()));
 }
 
 std::string look_as_text(const Look& look, const Path& folder) {

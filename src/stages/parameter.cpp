@@ -133,8 +133,8 @@ Parameter numbers(const char* name, const Numbers& initial, Range legal, Range s
   return {name, Kind::numbers, initial, help, legal, slider};
 }
 
-Parameter points(const char* name, const char* help) {
-  return {name, Kind::points, Numbers(), help, {-100, 100}, {0, 1}};
+Parameter points(const char* name, const char* help, decltype(Parameter::curve) curve) {
+  return {name, Kind::points, Numbers(), help, {-100, 100}, {0, 1}, "", {}, curve};
 }
 
 Parameter flag(const char* name, bool initial, const char* help) { return {name, Kind::flag, initial, help}; }

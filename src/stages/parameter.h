@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/text.h"
+#include "graph/value.h"
 
 namespace tonemill {
 
@@ -33,6 +34,8 @@ struct Parameter {
   Range slider = {};
   std::string unit = {};
   Names choices = {};
+  /// For points: the curve that the stage draws through them.
+  Value (*curve)(const std::string& name, const Numbers& points, const Value& x) = nullptr;
 
   /// `setting` in this parameter's own form, or an error that says what is wrong with it.
   [[nodiscard]] Setting checked(const Setting& setting) const;
@@ -52,7 +55,7 @@ Parameter integer(const char* name, std::optional<int> initial, Range legal, con
 /// As many numbers as `initial` has. Where that is three, one number stands for all.
 Parameter numbers(const char* name, const Numbers& initial, Range legal, Range slider, const char* help);
 /// Any number of x, y pairs.
-Parameter points(const char* name, const char* help);
+Parameter points(const char* name, const char* help, decltype(Parameter::curve) curve);
 Parameter flag(const char* name, bool initial, const char* help);
 /// `initial` may be null, for none.
 Parameter choice(const char* name, const char* initial, const Names& choices, const char* help);

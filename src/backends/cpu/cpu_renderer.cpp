@@ -6,6 +6,7 @@
 
 #include "backends/cpu/binding.h"
 #include "backends/cpu/filters.h"
+#include "core/digest.h"
 #include "core/parallel.h"
 #include "core/samples.h"
 
@@ -78,9 +79,11 @@ class CpuFrame : public Frame {
         stored_(passes.size()) {}
 
   void prepare(int index, std::span<const double> uniforms) override {
-    if (bindings_[index]) return;
+    if (bindings_[index] || stored_[index].channel_count > 0) return;
     const Layer& layer = plan_.layers[index];
     const Pass& pass = passes_[index];
+    const bool is_cached = cache_ != nullptr && pass.is_stored && !layer.source;
+    if (is_cached && (stored_[index] = cache_->find(content_of(index, uniforms))).channel_count > 0) return;
     for (const cpu::Program::Input& input : pass.program.inputs) prepare(input.layer, uniforms);
     bindings_[index].emplace(pass.program, uniforms);
     if (!pass.is_stored) return;
@@ -94,7 +97,10 @@ class CpuFrame : public Frame {
                     [&](int y, int count) { compute(index, y, whole.rows(y, count)); });
       stored_[index] = whole;
     }
+    if (is_cached) cache_->keep(content_of(index, uniforms), stored_[index], sources_);
   }
+
+  void use_cache(LayerCache& cache) override { cache_ = &cache; }
 
   void render(int index, int y, const Image& into) const override {
     const Layer& layer = plan_.layers[index];
@@ -106,6 +112,20 @@ class CpuFrame : public Frame {
   [[nodiscard]] int band_rows() const override { return std::max(sources_[0]->band_rows, default_band_rows); }
 
  private:
+  /// A digest of everything that a layer's pixels depend on.
+  const std::string& content_of(int index, std::span<const double> uniforms) {
+    if (contents_.contains(index)) return contents_[index];
+    const Layer& layer = plan_.layers[index];
+    Digest digest;
+    digest.add(layer.structure()).add(plan_.precision);
+    if (layer.source) digest.add(reinterpret_cast<std::uintptr_t>(sources_[*layer.source].get()));
+    for (const Graph::Step& step : Graph(layer.expression).steps) {
+      if (step.value->op == Op::uniform) digest.add(uniforms[step.value->index]);
+      if (step.value->op == Op::read) digest.add(content_of(step.value->index, uniforms));
+    }
+    return contents_[index] = digest.text();
+  }
+
   [[nodiscard]] Image rows(int index, int y, int count) const {
     if (passes_[index].is_stored) return stored_[index].rows(y, count);
     const Layer& layer = plan_.layers[index];
@@ -166,6 +186,8 @@ class CpuFrame : public Frame {
   Sources sources_;
   std::vector<std::optional<cpu::Binding>> bindings_;
   std::vector<Image> stored_;
+  LayerCache* cache_ = nullptr;
+  std::map<int, std::string> contents_;
 };
 
 class CpuRenderer : public Renderer {

@@ -11,83 +11,15 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <mutex>
 
 #include "core/fail.h"
 #include "formats/deflate.h"
+#include "formats/exr/source.h"
 
 namespace tonemill {
 namespace {
 
-int rows_in_chunk(const Imf::Header& header) {
-  if (header.hasTileDescription())
-    return static_cast<int>(std::min<std::int64_t>(header.tileDescription().ySize, max_image_side));
-  // By compression, from NONE to DWAB and then OpenEXR 3.4's two HTJ2K forms.
-  constexpr std::array rows{1, 1, 1, 16, 32, 16, 32, 32, 32, 256, 256, 32};
-  return rows[std::min<std::size_t>(header.compression(), rows.size() - 1)];
-}
-
-/// The file's channel for each of red, green, blue and any alpha.
-Names channel_order(const ExrLayer& layer) {
-  Names order = layer.channels;
-  order.resize(3, order[0]);
-  if (!layer.alpha.empty()) order.push_back(layer.alpha);
-  return order;
-}
-
-/// Reads bands through a pool of open `File`s, since the library's files serve one thread each.
-template <class File>
-class ExrSource : public RowSource {
- public:
-  ExrSource(Path path, const Imf::Header& header, const ExrLayer& layer,
-            int min_band_rows = default_band_rows)
-      : RowSource(
-            {header.dataWindow().size().x + 1, header.dataWindow().size().y + 1}, layer.alpha.empty() ? 3 : 4,
-            (min_band_rows + rows_in_chunk(header) - 1) / rows_in_chunk(header) * rows_in_chunk(header)),
-        path(std::move(path)),
-        header(header),
-        layer(layer) {}
-
-  [[nodiscard]] Image read(int y, int count) const final {
-    return Origin{path.string()}.blame([&] {
-      try {
-        std::unique_ptr<File> file = borrow();
-        Image band = read_from(*file, y, count);
-        const std::scoped_lock lock(mutex_);
-        idle_.push_back(std::move(file));
-        return band;
-      } catch (...) {
-        rethrow_exr_failure();
-      }
-    });
-  }
-
- protected:
-  [[nodiscard]] virtual std::unique_ptr<File> open() const {
-    return std::make_unique<File>(path.string().c_str());
-  }
-  virtual Image read_from(File& file, int y, int count) const = 0;
-
-  [[nodiscard]] Imath::V2i corner(int y) const { return header.dataWindow().min + Imath::V2i(0, y); }
-
-  const Path path;
-  const Imf::Header header;
-  const ExrLayer layer;
-
- private:
-  std::unique_ptr<File> borrow() const {
-    const std::scoped_lock lock(mutex_);
-    if (idle_.empty()) return open();
-    std::unique_ptr<File> file = std::move(idle_.back());
-    idle_.pop_back();
-    return file;
-  }
-
-  mutable std::mutex mutex_;
-  mutable std::vector<std::unique_ptr<File>> idle_;
-};
-
-/// Any codec, tiles and deep scan lines, decoded by the library.
+/// Any codec, and tiles, decoded by the library.
 class AnyCodecSource : public ExrSource<Imf::MultiPartInputFile> {
  public:
   using ExrSource::ExrSource;
@@ -98,8 +30,8 @@ class AnyCodecSource : public ExrSource<Imf::MultiPartInputFile> {
     const bool halves = std::ranges::all_of(order, [&](const std::string& name) {
       return name.empty() || header.channels()[name].type == Imf::HALF;
     });
-    const bool is_deep = header.hasType() && Imf::isDeepData(header.type());
-    const Sample sample = halves && !is_deep ? Sample::f16 : Sample::f32;
+
+    const Sample sample = halves ? Sample::f16 : Sample::f32;
     Image band = Image::planar({extent.width, count}, channel_count, sample);
     Imf::FrameBuffer buffer;
     for (int c = 0; c < channel_count; ++c) {
@@ -132,8 +64,8 @@ class ZipSource : public ExrSource<Imf::MultiPartInputFile> {
       return !name.empty() && header.channels()[name].type != Imf::UINT;
     };
     return (header.compression() == Imf::ZIP_COMPRESSION || header.compression() == Imf::ZIPS_COMPRESSION) &&
-           !header.hasTileDescription() && !(header.hasType() && Imf::isDeepData(header.type())) &&
-           std::ranges::all_of(channel_order(layer), is_float) && std::endian::native == std::endian::little;
+           !header.hasTileDescription() && std::ranges::all_of(channel_order(layer), is_float) &&
+           std::endian::native == std::endian::little;
   }
 
  private:
@@ -214,6 +146,7 @@ Source exr_pixels(const Path& path, const Imf::Header& header, const ExrLayer& l
     constexpr int band_rows = 128;  // The chroma filter reads 13 lines on either side of a band.
     return std::make_shared<LuminanceChromaSource>(path, header, layer, band_rows);
   }
+  if (header.hasType() && Imf::isDeepData(header.type())) return flattened_exr_pixels(path, header, layer);
   if (ZipSource::can_read(header, layer)) return std::make_shared<ZipSource>(path, header, layer);
   return std::make_shared<AnyCodecSource>(path, header, layer);
 }

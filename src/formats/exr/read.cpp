@@ -132,7 +132,7 @@ ImageFile describe(const Path& path, const std::optional<std::string>& layer_nam
   const ExrLayer layer = choose_layer(layers, layer_name);
   const Imf::Header& header = file.header(layer.part);
   extent_of(header.dataWindow());
-  if (header.hasType() && header.type() == Imf::DEEPTILE) fail("unsupported: deep data in tiles");
+
   if (!file.partComplete(layer.part)) fail("the file is unfinished or truncated: scan lines are missing");
 
   ImageFile image{.format = "OpenEXR",

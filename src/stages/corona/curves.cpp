@@ -54,12 +54,16 @@ class PointCurve {
   Numbers y_;
 };
 
+Value through_points(const std::string& name, const Numbers& pairs, const Value& x) {
+  return PointCurve(name, pairs).apply(x);
+}
+
 Value apply_curves(Context& s, const Value& c) {
   const std::array keys{"master", "red", "green", "blue"};
   if (std::ranges::all_of(keys, [&](const char* key) { return s.args.numbers(key).empty(); })) return c;
   s.is_approximate();
   const auto through = [&](int curve, const Value& x) {
-    return PointCurve(keys[curve], s.args.numbers(keys[curve])).apply(x);
+    return through_points(keys[curve], s.args.numbers(keys[curve]), x);
   };
   return in_corona_gamma(s, c, [&](const Value& encoded) {
     const Value x = through(0, encoded);
@@ -70,12 +74,14 @@ Value apply_curves(Context& s, const Value& c) {
 }  // namespace
 
 Stage corona_curves() {
-  Stage stage = corona_operator("curves", Fidelity::approximate,
-                                "Corona's Curves, on values in its gamma of 2.2: flat below the first point, "
-                                "and of slope 1 above the last.",
-                                {points("master", "For all channels, first."), points("red", "Then for red."),
-                                 points("green", "For green."), points("blue", "For blue.")},
-                                apply_curves);
+  Stage stage = corona_operator(
+      "curves", Fidelity::approximate,
+      "Corona's Curves, on values in its gamma of 2.2: flat below the first point, "
+      "and of slope 1 above the last.",
+      {points("master", "For all channels, first.", through_points),
+       points("red", "Then for red.", through_points), points("green", "For green.", through_points),
+       points("blue", "For blue.", through_points)},
+      apply_curves);
   stage.says_when_approximate = true;
   return stage;
 }

@@ -1,0 +1,176 @@
+import { signal } from "@preact/signals";
+import type { ComponentChildren, JSX } from "preact";
+import { stageOf, start } from "./api";
+import { Controls } from "./controls/Controls";
+import { chooseStage, Fidelity } from "./dialogs/AddStage";
+import { Icon, IconButton } from "./Icon";
+import { lookFault } from "./pipeline";
+import { changeStep, duplicateStep, moveStep, removeStep, unfolded } from "./steps";
+import type { Step } from "./types";
+import { edit, work } from "./work";
+
+const drag = signal<{ id: string; to: number } | null>(null);
+const help = signal("");
+
+function Fold(props: { id: string; isOpen: boolean; children: ComponentChildren }): JSX.Element {
+  return (
+    <button
+      type="button"
+      class="bare title"
+      aria-expanded={props.isOpen}
+      onClick={() => {
+        unfolded.value = { ...unfolded.value, [props.id]: !props.isOpen };
+      }}
+    >
+      <Icon name="fold" />
+      <span>{props.children}</span>
+    </button>
+  );
+}
+
+/** Dragged with the pointer, or moved with the arrow keys. */
+function Grip({ id, index }: { id: string; index: number }): JSX.Element {
+  const follow = (event: PointerEvent): void => {
+    const others = [...document.querySelectorAll(".step > header")].filter((_, i) => i !== index);
+    drag.value = {
+      id,
+      to: others.filter((header) => header.getBoundingClientRect().top + 14 < event.clientY).length,
+    };
+  };
+  return (
+    <button
+      type="button"
+      class="bare handle"
+      aria-label={`Move ${id}`}
+      title="Drag, or use the arrow keys, to reorder"
+      onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
+      onPointerMove={(event) => event.currentTarget.hasPointerCapture(event.pointerId) && follow(event)}
+      onLostPointerCapture={() => {
+        if (drag.value) moveStep(id, drag.value.to);
+        drag.value = null;
+      }}
+      onKeyDown={(event) => {
+        if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
+        const grip = event.currentTarget;
+        event.preventDefault();
+        moveStep(id, index + (event.key === "ArrowUp" ? -1 : 1));
+        requestAnimationFrame(() => grip.focus());
+      }}
+    >
+      <Icon name="grip" />
+    </button>
+  );
+}
+
+function StepCard({ step, index, count }: { step: Step; index: number; count: number }): JSX.Element {
+  const { id, type } = step;
+  const stage = stageOf(type);
+  const isOpen = unfolded.value[id] ?? (count <= 3 || index === 0);
+  const from = work.value.look.steps.findIndex((each) => each.id === drag.value?.id);
+  const marks = [
+    !step.enabled && "off",
+    lookFault.value.startsWith(`${id}: `) && "faulty",
+    index === from && "dragged",
+    drag.value?.to === index && index !== from && (index < from ? "drop-above" : "drop-below"),
+  ];
+  return (
+    <section class={["card step", ...marks.filter(Boolean)].join(" ")} aria-label={id}>
+      <header data-help={`${stage.summary} Fidelity: ${stage.fidelity}. Source: ${stage.source}.`}>
+        <Grip id={id} index={index} />
+        <input
+          type="checkbox"
+          aria-label={`Use ${id}`}
+          checked={step.enabled}
+          onChange={() =>
+            changeStep(id, (own) => {
+              own.enabled = !own.enabled;
+            })
+          }
+        />
+        <Fold id={id} isOpen={isOpen}>
+          {id} {!id.startsWith(type) && <small>{type}</small>}
+        </Fold>
+        <Fidelity stage={stage} />
+        <span class="actions">
+          <IconButton
+            icon="reset"
+            label={`Reset ${id}`}
+            onClick={() =>
+              changeStep(id, (own) => {
+                own.values = {};
+              })
+            }
+          />
+          <IconButton icon="duplicate" label={`Duplicate ${id}`} onClick={() => duplicateStep(id)} />
+          <IconButton icon="close" label={`Remove ${id}`} onClick={() => removeStep(id)} />
+        </span>
+      </header>
+      {isOpen && step.input && <p class="hint">Reads {step.input}.</p>}
+      {isOpen && (
+        <Controls
+          type={type}
+          id={id}
+          parameters={stage.parameters}
+          values={step.values}
+          change={(change, gesture) => changeStep(id, (own) => change(own.values), gesture)}
+        />
+      )}
+    </section>
+  );
+}
+
+function EndCard({ end }: { end: "input" | "output" }): JSX.Element {
+  const isOpen = unfolded.value[end] ?? false;
+  return (
+    <section class="card end" aria-label={end}>
+      <header>
+        <Fold id={end} isOpen={isOpen}>
+          {end}
+        </Fold>
+      </header>
+      {isOpen && (
+        <Controls
+          type={end}
+          id={end}
+          parameters={start.catalogue[end]}
+          values={work.value.look[end]}
+          change={(change, gesture) => edit(({ look }) => change(look[end]), gesture)}
+        />
+      )}
+    </section>
+  );
+}
+
+function Help(): JSX.Element {
+  return (
+    <p class="help">
+      {help.value ||
+        "Stages run from the top down. Point at a control to read about it; double-click a slider to reset it."}
+    </p>
+  );
+}
+
+export function Stack(): JSX.Element {
+  const { steps } = work.value.look;
+  const explain = ({ target }: Event): void => {
+    help.value = (target as Element).closest<HTMLElement>("[data-help]")?.dataset.help ?? "";
+  };
+  return (
+    <aside class="stack" aria-label="Stages" onPointerOver={explain} onFocusIn={explain}>
+      <header class="heading">
+        <h2>Stages</h2>
+        <button type="button" title="A" onClick={chooseStage}>
+          Add stage
+        </button>
+      </header>
+      <div class="scrolls">
+        <EndCard end="input" />
+        {steps.map((step, index) => (
+          <StepCard key={step.id} step={step} index={index} count={steps.length} />
+        ))}
+        <EndCard end="output" />
+      </div>
+      <Help />
+    </aside>
+  );
+}
