@@ -1,5 +1,5 @@
 add_executable(tonemill-bench EXCLUDE_FROM_ALL main.cpp sequences.cpp timing.cpp)
-target_link_libraries(tonemill-bench PRIVATE tonemill_jobs)
+target_link_libraries(tonemill-bench PRIVATE tonemill_api)
 
 # A program of its own, so that the peer's libraries never meet ours.
 set(TONEMILL_PEER_PREFIX "" CACHE PATH "Where the OpenColorIO to measure against is installed")

@@ -30,15 +30,13 @@ add_folder(graph PUBLIC tonemill_core)
 add_folder(colour PUBLIC tonemill_graph)
 add_folder(stages PUBLIC tonemill_colour)
 add_folder(look PUBLIC tonemill_stages PRIVATE tomlplusplus::tomlplusplus)
-add_folder(backends PUBLIC tonemill_graph PRIVATE tonemill_simd PkgConfig::glslang ${GLSLANG_LIMITS_LIBRARY}
-           ${CMAKE_DL_LIBS})
+add_folder(backends PUBLIC tonemill_graph found::volk PRIVATE tonemill_simd found::glslang ${CMAKE_DL_LIBS})
 add_folder(formats PUBLIC tonemill_core PRIVATE tonemill_simd OpenEXR::OpenEXR PNG::PNG ZLIB::ZLIB PkgConfig::codecs
-           PkgConfig::jxr pugixml::pugixml ${OCIO_LIBRARY} ${B64_LIBRARY})
+           pugixml::pugixml found::b64 found::jxr found::ocio)
 add_folder(importers PUBLIC tonemill_look tonemill_formats)
-add_folder(jobs PUBLIC tonemill_importers tonemill_backends nlohmann_json::nlohmann_json)
-target_include_directories(tonemill_backends SYSTEM PUBLIC ${VOLK_INCLUDE_DIR})
-target_include_directories(tonemill_formats SYSTEM PRIVATE ${OCIO_INCLUDE_DIR})
-target_include_directories(tonemill_jobs SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
+add_folder(jobs PUBLIC tonemill_importers tonemill_backends nlohmann_json::nlohmann_json
+           PRIVATE found::cminpack found::stb)
+add_folder(api PUBLIC tonemill_jobs)
 target_compile_definitions(tonemill_jobs PUBLIC TONEMILL_VERSION="${PROJECT_VERSION}")
 target_include_directories(tonemill_core PUBLIC ${PROJECT_SOURCE_DIR}/include)
 

@@ -3,8 +3,8 @@ find_package(rapidcheck REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(tonemill-tests ${sources})
-target_link_libraries(tonemill-tests PRIVATE tonemill_jobs GTest::gmock_main rapidcheck OpenEXR::OpenEXR OpenEXR::OpenEXRUtil PNG::PNG
-                                             PkgConfig::codecs nlohmann_json::nlohmann_json)
+target_link_libraries(tonemill-tests PRIVATE tonemill_api GTest::gmock_main rapidcheck OpenEXR::OpenEXR OpenEXR::OpenEXRUtil PNG::PNG
+                                             PkgConfig::codecs found::ocio)
 target_compile_definitions(tonemill-tests PRIVATE TONEMILL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                   TONEMILL_PROGRAM="$<TARGET_FILE:tonemill>")
 target_compile_options(tonemill-tests PRIVATE -O1)  # They spend their time in the library, and build sooner.

@@ -36,5 +36,6 @@ void add_pointwise_options(CLI::App& command, PointwiseOptions& options);
 
 void add_render(CLI::App& app);
 void add_submit(CLI::App& app);
+void add_manual(CLI::App& app);
 
 }  // namespace tonemill

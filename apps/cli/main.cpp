@@ -11,6 +11,8 @@
 #include "core/simd.h"
 #include "editor/server.h"
 #include "jobs/bake.h"
+#include "jobs/capture/capture.h"
+#include "jobs/capture/chart.h"
 #include "jobs/compare.h"
 #include "jobs/corona_command.h"
 #include "jobs/describe.h"
@@ -158,6 +160,34 @@ void add_compare(CLI::App& app) {
   add_look_options(command, job.changes, &job.looks);
 }
 
+void add_capture(CLI::App& app) {
+  CLI::App& probe = *app.add_subcommand("probe", "Write the chart to send through another program");
+  probe.add_option("-o,--output", state_for<Path>(probe, [](Path& path) { write_chart(path); }), "An .exr")
+      ->required()
+      ->type_name("FILE");
+
+  CLI::App& command =
+      *app.add_subcommand("capture", "Recover a program's look from what it made of the chart");
+  auto& job = state_for<CaptureJob>(command, [](CaptureJob& job) {
+    for (const std::string& line : capture(job)) print(printable(line) + "\n");
+  });
+  command.add_option("chart", job.chart, "From tonemill probe")->required()->type_name("FILE");
+  command.add_option("results", job.results, "One, or with --values one for each")
+      ->required()
+      ->type_name("FILE");
+  command.add_option("-o,--output", job.output, "The look; any table and a plot are written beside it")
+      ->required()
+      ->type_name("FILE");
+  command.add_option("--baseline", job.baseline, "The result at neutral settings, to isolate one operator")
+      ->type_name("FILE");
+  command.add_option("--values", job.values, "One parameter's value in each result, to make a slider")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("V,V,...");
+  command.add_option("--input-space", job.space, "What the results hold, whatever their tags say")
+      ->type_name("SPACE");
+}
+
 void add_strip(CLI::App& app) {
   CLI::App& command = *app.add_subcommand(
       "strip", "Take a grading strip out of a FromSoftware package, or put one into a copy");
@@ -216,7 +246,9 @@ int run(int argc, char** argv) {
   add_bake(app);
   add_shader(app);
   add_compare(app);
+  add_capture(app);
   add_strip(app);
+  add_manual(app);
   app.add_subcommand("corona", "Take CoronaImageCmd's command line");
   if (argc > 1 && argv[1] == std::string_view("corona"))
     return run_corona_command({argv + 2, argv + argc}, console()) ? 0 : status_failed;

@@ -6,7 +6,7 @@
 namespace tonemill {
 
 /// The one exception that Tonemill throws. Its message is a single line that names the cause.
-class Error : public std::runtime_error {
+class [[gnu::visibility("default")]] Error : public std::runtime_error {
  public:
   enum class Kind {
     failed,      ///< A file or a job failed.

@@ -10,7 +10,7 @@ namespace tonemill {
 
 /// Bakes a look into the table that SetHDRToneMapper takes: 32³ texels of R10G10B10A2_UNORM, HDR10 in and
 /// linear Rec.709 out, with red varying fastest. Quick enough for every frame. One thread at a time.
-class XboxToneMapper {
+class [[gnu::visibility("default")]] XboxToneMapper {
  public:
   static constexpr int size = 32;
   static constexpr std::size_t texel_count = std::size_t{size} * size * size;

@@ -17,6 +17,9 @@ enum class Interpolation { tetrahedral, trilinear };
 inline constexpr int max_cube_size = 256;
 inline constexpr int max_curve_size = 1 << 20;
 
+/// Of the parameter that a set of captured tables spans.
+inline constexpr double max_captured_value = 1e6;
+
 /// A look-up table, with whatever its file puts around it.
 struct Lut {
   using Three = std::array<double, 3>;
@@ -67,6 +70,8 @@ struct Lut {
   /// Keys of the `lut` stage that suit this file, as `key=value`, for those that the user does not give.
   Names usual_settings = {};
   Names notes = {};
+  /// For one of several captures in a file: the parameter's value at each of them.
+  std::vector<double> captured_at = {};
 };
 
 /// Names a display and view of an OpenColorIO config. What is empty takes its default.

@@ -46,6 +46,8 @@ void stream_bands(int height, int band_rows, const std::function<InOrder(int, in
          [&](int band) { return work(band * band_rows, std::min(band_rows, height - band * band_rows)); });
 }
 
+void run_apart(const std::function<void()>& work) { tbb::this_task_arena::isolate(work); }
+
 void stream_pictures(int count, const std::function<InOrder(int)>& work) {
   constexpr int most_in_flight = 6;  // Further threads share each picture's bands.
   stream(count, std::min(2 * thread_count(), most_in_flight),

@@ -17,8 +17,11 @@ using InOrder = std::function<void()>;
 /// As `for_each_band`, then runs what `work` returned, from the top down. Few bands are in flight at once.
 void stream_bands(int height, int band_rows, const std::function<InOrder(int y, int count)>& work);
 
-/// The same for whole pictures. A thread that waits within one never starts another, so few are in memory and
-/// `work` may hold a lock over parallel work of its own.
+/// While this thread waits within `work`, it takes up nothing from outside, so `work` may hold a lock over
+/// parallel work of its own.
+void run_apart(const std::function<void()>& work);
+
+/// As `stream_bands`, for whole pictures, each of which is run apart. Few are in memory at once.
 void stream_pictures(int count, const std::function<InOrder(int index)>& work);
 
 }  // namespace tonemill

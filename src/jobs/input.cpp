@@ -6,7 +6,6 @@
 #include "core/fail.h"
 
 namespace tonemill {
-namespace {
 
 void override_signal(Signal& signal, const std::string& space) {
   const Names primaries = Primaries::names();
@@ -29,8 +28,6 @@ void override_signal(Signal& signal, const std::string& space) {
   }
   signal.primaries = chosen.value_or(signal.primaries);
 }
-
-}  // namespace
 
 ImageFile KeptPictures::in_memory(ImageFile file) {
   const std::string stamp = file.path.string() + file_stamp(file.path);

@@ -25,6 +25,9 @@ struct InputOptions {
   KeptPictures* kept = nullptr;
 };
 
+/// For an `InputOptions::space`.
+void override_signal(Signal& signal, const std::string& space);
+
 ImageFile open_input(const Path& path, const InputOptions& options);
 
 /// Files that each hold one sample of every pixel, as one image with their rows dealt out in turn.

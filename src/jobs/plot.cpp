@@ -61,6 +61,7 @@ void Plot::add(const std::string& name, const std::vector<Canvas::Point>& points
                                                    {0.8, 0.47, 0.65},
                                                    {0.9, 0.37, 0.2},
                                                    {0.8, 0.8, 0.8}}};
+  if (name.empty()) --series_count_;
   const Canvas::Colour& colour = palette[series_count_ % palette.size()];
   for (std::size_t i = 0; i < points.size(); ++i) {
     const Canvas::Point& from = points[dots || i == 0 ? i : i - 1];

@@ -15,7 +15,8 @@ class Plot {
 
   Plot(const Axis& across, const Axis& up);
 
-  /// Each series gets the next colour. With `dots`, its points are not joined.
+  /// Each named series gets the next colour, and one with no name the last. With `dots`, its points are not
+  /// joined.
   void add(const std::string& name, const std::vector<Canvas::Point>& points, bool dots = false);
   void save(const Path& path) const { canvas_.save(path); }
 

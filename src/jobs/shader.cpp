@@ -9,7 +9,7 @@ namespace tonemill {
 
 Names shader_language_names() { return {"glsl", "hlsl", "wgsl", "reshade"}; }
 
-Names write_shader(const ShaderJob& job) {
+PrintedShader print_shader(const ShaderJob& job) {
   shader::ExportRequest request{
       static_cast<shader::Dialect>(index_of_option("--lang", job.language, shader_language_names()))};
   const bool is_reshade = request.dialect == shader::Dialect::reshade;
@@ -45,7 +45,9 @@ Names write_shader(const ShaderJob& job) {
   request.table_stem = job.output.stem().string();
   for (int slot = 0; (job.uniforms || is_reshade) && slot < std::ssize(planned.plan.uniforms); ++slot) {
     const Parameter& parameter = look.parameter_of_uniform(planned.plan.uniform_names[slot]);
-    request.sliders[slot] = {parameter.slider.low, parameter.slider.high, parameter.help};
+    const auto own = planned.slider_ranges.find(planned.plan.uniform_names[slot]);
+    const Range range = own != planned.slider_ranges.end() ? own->second : parameter.slider;
+    request.sliders[slot] = {range.low, range.high, parameter.help};
   }
 
   const shader::Exported exported = export_shader(planned.plan, request);
@@ -53,15 +55,20 @@ Names write_shader(const ShaderJob& job) {
   if (!exported.folded.empty())
     notes.push_back("kept as constants, since a shader would have to work out too much from them: " +
                     join(exported.folded));
+  return {exported, notes, chosen.files, is_reshade};
+}
+
+Names write_shader(const ShaderJob& job) {
+  auto [exported, notes, inputs, is_reshade] = print_shader(job);
   std::deque<AtomicFile> files;
   for (const shader::ExportedTable& table : exported.tables) {
     const Path path = job.output.parent_path() / table.file_name;
-    protect_inputs(path, chosen.files);
+    protect_inputs(path, inputs);
     write_image(files.emplace_back(path), output_format_of(path), table.pixels,
                 {.transfer = is_reshade ? Transfer::srgb : Transfer::linear}, is_reshade ? 8 : 32);
     notes.push_back("it reads the table " + path.string());
   }
-  protect_inputs(job.output, chosen.files);
+  protect_inputs(job.output, inputs);
   files.emplace_back(job.output).write(exported.text);
   for (AtomicFile& file : files) file.commit();
   return notes;

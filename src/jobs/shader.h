@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/shader/export.h"
 #include "jobs/look_choice.h"
 #include "jobs/table_look.h"
 
@@ -14,6 +15,15 @@ struct ShaderJob {
 };
 
 Names shader_language_names();
+
+struct PrintedShader {
+  shader::Exported exported;
+  Names notes;
+  Names files;  ///< That the look is read from.
+  bool is_reshade;
+};
+
+PrintedShader print_shader(const ShaderJob& job);
 
 /// Writes the shader, and its tables beside it. Returns what the user should know.
 Names write_shader(const ShaderJob& job);

@@ -114,17 +114,25 @@ void Look::set_from_text(std::string_view assignment) {
 }
 
 Step& Look::step(std::string_view id) {
+  if (const auto found = std::ranges::find(steps, id, &Step::id); found != steps.end()) return *found;
   Names ids{"input", "output"};
-  for (Step& candidate : steps) {
-    if (candidate.id == id) return candidate;
-    ids.push_back(candidate.id);
-  }
+  for (const Step& each : steps) ids.push_back(each.id);
   fail("the look has no stage '{}'; {}", excerpt(id), suggest(id, ids));
 }
 
-const Parameter& Look::parameter_of_uniform(const std::string& name) {
+const Parameter& Look::parameter_of_uniform(std::string_view name) {
   const std::size_t dot = name.rfind('.');
   return step(name.substr(0, dot)).args.parameter(name.substr(dot + 1, name.find('[', dot) - dot - 1));
+}
+
+std::size_t Look::live_slot(const Plan& plan, std::string_view name, double value) {
+  const auto found = std::ranges::find(plan.uniform_names, name);
+  if (found == plan.uniform_names.end())
+    wrong_call("'{}' is not a live parameter; {}", name, suggest(name, plan.uniform_names));
+  const auto [low, high] = parameter_of_uniform(name).legal;
+  if (!(value >= low && value <= high))
+    wrong_call("{} is {}, but must be from {} to {}", name, value, low, high);
+  return found - plan.uniform_names.begin();
 }
 
 Names Look::files() const {

@@ -46,7 +46,11 @@ struct Look {
   Step& step(std::string_view id);
 
   /// For a name such as `cdl.slope[0]`.
-  const Parameter& parameter_of_uniform(const std::string& name);
+  const Parameter& parameter_of_uniform(std::string_view name);
+
+  /// Where a live parameter lies among the uniforms of this look's plan, if `value` is legal for it.
+  /// Allocates nothing.
+  std::size_t live_slot(const Plan& plan, std::string_view name, double value);
 
   /// Every file that its enabled stages and its output name.
   [[nodiscard]] Names files() const;

@@ -66,9 +66,10 @@ struct Draft {
   Signal input;  ///< What the first stage gets.
   Value first_colour;
   std::vector<PlannedStep> steps;
-  Sources second_inputs;               ///< The plan's sources after the first.
-  std::optional<Extent> resized_from;  ///< The size of the files, once the picture has another.
-  Names approximations;                ///< The ids of the stages whose result is a stand-in.
+  Sources second_inputs;                       ///< The plan's sources after the first.
+  std::optional<Extent> resized_from;          ///< The size of the files, once the picture has another.
+  std::map<std::string, Range> slider_ranges;  ///< By uniform, where a file and not the catalogue gives one.
+  Names approximations;                        ///< The ids of the stages whose result is a stand-in.
 
   Names notes;
 

@@ -162,11 +162,10 @@ std::string to_text(const Setting& setting) {
 }
 
 const Parameter& Arguments::parameter(std::string_view name) const {
+  if (const auto found = std::ranges::find(*parameters_, name, &Parameter::name); found != parameters_->end())
+    return *found;
   Names names;
-  for (const Parameter& candidate : *parameters_) {
-    if (candidate.name == name) return candidate;
-    names.push_back(candidate.name);
-  }
+  for (const Parameter& each : *parameters_) names.push_back(each.name);
   fail("unknown key '{}'; {}", excerpt(name), suggest(name, names));
 }
 

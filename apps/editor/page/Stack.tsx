@@ -4,7 +4,7 @@ import { stageOf, start } from "./api";
 import { Controls } from "./controls/Controls";
 import { chooseStage, Fidelity } from "./dialogs/AddStage";
 import { Icon, IconButton } from "./Icon";
-import { lookFault } from "./pipeline";
+import { lookFault, sliders } from "./pipeline";
 import { changeStep, duplicateStep, moveStep, removeStep, unfolded } from "./steps";
 import type { Step } from "./types";
 import { edit, work } from "./work";
@@ -110,7 +110,10 @@ function StepCard({ step, index, count }: { step: Step; index: number; count: nu
         <Controls
           type={type}
           id={id}
-          parameters={stage.parameters}
+          parameters={stage.parameters.map((each) => ({
+            ...each,
+            slider: sliders.value[`${id}.${each.name}`] ?? each.slider,
+          }))}
           values={step.values}
           change={(change, gesture) => changeStep(id, (own) => change(own.values), gesture)}
         />

@@ -16,6 +16,7 @@ export const untouched = signal<View | null>(null);
 export const probe = signal<ProbedStep[]>([]);
 export const toneCurve = signal<ToneCurve | null>(null);
 export const thumbnails = signal<Record<string, View>>({});
+export const sliders = signal<View["sliders"]>({});
 export const fileFault = signal("");
 export const lookFault = signal("");
 
@@ -78,6 +79,7 @@ async function showDetail(request: ViewRequest): Promise<void> {
     const view = await fetchView(request);
     if (String(view.full) !== String(pictureSize.value)) pictureSize.value = view.full;
     detail.value = { ...view, isExact: !request.isDraft };
+    if (JSON.stringify(view.sliders) !== JSON.stringify(sliders.value)) sliders.value = view.sliders;
     const isWhole = view.pixels.width === view.scaled[0] && view.pixels.height === view.scaled[1];
     if (isWhole && !request.inStops) overview.value = view;
     lookFault.value = "";

@@ -120,6 +120,8 @@ export interface View {
   top: number;
   scaled: Pair;
   full: Pair;
+  /** By `id.key`, where a file and not the catalogue gives the range. */
+  sliders: Record<string, Pair>;
   notes: string[];
 }
 

@@ -153,6 +153,17 @@ class CubeParser {
   std::vector<float> entries_;
 };
 
+void add_entry_line(std::string& text, float red, float green, float blue) {
+  fmt::format_to(std::back_inserter(text), "{:.6f} {:.6f} {:.6f}\n", red, green, blue);
+}
+
+std::string entry_lines(const Table& cube) {
+  std::string text;
+  for (std::size_t i = 0; i < cube.values.size(); i += cube_channels)
+    add_entry_line(text, cube.values[i], cube.values[i + 1], cube.values[i + 2]);
+  return text;
+}
+
 }  // namespace
 
 Lut parse_cube(std::string_view text) {
@@ -166,12 +177,24 @@ Lut parse_cube(std::string_view text) {
 std::string cube_text(const Table& cube, const Names& comments) {
   std::string text;
   for (const std::string& comment : comments) text += "# " + printable(comment) + "\n";
-  text += fmt::format("LUT_3D_SIZE {}\n", cube.size);
-  for (std::size_t i = 0; i < cube.values.size(); i += cube_channels) {
-    fmt::format_to(std::back_inserter(text), "{:.6f} {:.6f} {:.6f}\n", cube.values[i], cube.values[i + 1],
-                   cube.values[i + 2]);
+  return text + fmt::format("LUT_3D_SIZE {}\n", cube.size) + entry_lines(cube);
+}
+
+std::string shaped_cube_text(const Lut& lut) {
+  std::string header = "# " + settings_comment(lut.usual_settings) + "\n";
+  std::string entries;
+  for (const Lut::Operation& operation : lut.operations) {
+    if (const auto* cube = std::get_if<Lut::Cube>(&operation)) {
+      header += fmt::format("LUT_3D_SIZE {}\n", cube->table->size);
+      entries += entry_lines(*cube->table);
+      continue;
+    }
+    const auto& [red, green, blue] = std::get<Lut::Curves>(operation).channels;
+    header += fmt::format("LUT_1D_SIZE {}\n", red->size);
+    for (int i = 0; i < red->size; ++i)
+      add_entry_line(entries, red->at(0, i), green->at(0, i), blue->at(0, i));
   }
-  return text;
+  return header + entries;
 }
 
 std::string settings_comment(const Names& settings) {

@@ -15,6 +15,9 @@ Lut parse_cube(std::string_view text);
 /// A 3D table alone, which every reader takes.
 std::string cube_text(const Table& cube, const Names& comments);
 
+/// Curves, a cube, or curves and then a cube, in Resolve's dialect, with the table's usual settings.
+std::string shaped_cube_text(const Lut& lut);
+
 /// A comment by which a file that we baked tells the `lut` stage what it takes and gives.
 std::string settings_comment(const Names& settings);
 Names settings_in_comment(std::string_view text);

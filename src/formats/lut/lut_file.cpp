@@ -5,6 +5,7 @@
 #include "core/fail.h"
 #include "formats/dds.h"
 #include "formats/exr/exr.h"
+#include "formats/lut/captures.h"
 #include "formats/lut/cube.h"
 #include "formats/lut/image_layout.h"
 #include "formats/lut/ocio.h"
@@ -38,6 +39,7 @@ Lut parse_by_content(const Path& path, const std::string& layout, int index) {
     const Dds dds = parse_dds(bytes);
     return dds.depth > 1 ? lut_of_volume(dds) : lut_of_image(dds.pixels, layout, index);
   }
+  if (holds_captures(bytes)) return parse_captured_table(bytes, index);
   const std::string start = lower_case(bytes.substr(0, 1 << 16));
   const bool is_cube =
       start.find("lut_3d_size") != std::string::npos || start.find("lut_1d_size") != std::string::npos;

@@ -223,6 +223,8 @@ std::pair<Image, json> Editor::view(const json& request) {
   const View view = previewer_.view(
       look_from_json(request.at("look")),
       {request.at("scale"), request.at("isDraft"), request.at("inStops"), request.at("region")});
+  json sliders = json::object();
+  for (const auto& [name, range] : view.slider_ranges) sliders[name] = {range.low, range.high};
   return {view.rgba,
           {{"left", view.left},
            {"top", view.top},
@@ -230,6 +232,7 @@ std::pair<Image, json> Editor::view(const json& request) {
            {"height", view.rgba.extent.height},
            {"scaled", {view.scaled.width, view.scaled.height}},
            {"full", {view.full.width, view.full.height}},
+           {"sliders", sliders},
            {"notes", view.notes}}};
 }
 

@@ -133,8 +133,8 @@ View Previewer::view(Look look, const ViewRequest& request) {
     frame.render(running.first->result_layer(), down.first + y, rows.rows(y, count));
   });
   std::ranges::copy(remarks_on_look(planned, state), std::back_inserter(notes));
-  return {packed_columns(rows, left, width),   left, down.first, scaled,
-          planned.resized_from.value_or(full), notes};
+  return {packed_columns(rows, left, width),   left,  down.first,           scaled,
+          planned.resized_from.value_or(full), notes, planned.slider_ranges};
 }
 
 std::vector<ProbedStep> Previewer::probe(const Look& look, double across, double down) {

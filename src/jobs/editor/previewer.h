@@ -19,6 +19,7 @@ struct View {
   int left, top;  ///< In the scaled picture.
   Extent scaled, full;
   Names notes;
+  std::map<std::string, Range> slider_ranges;
 };
 
 struct FalseColour {

@@ -24,8 +24,14 @@ Arguments with_usual_settings(Arguments args, const Lut& lut) {
 
 class LutApplication {
  public:
-  LutApplication(Context& s, const Lut& lut)
-      : s_(s), lut_(lut), args_(with_usual_settings(s.args, lut)), light_(s.signal()) {}
+  using LookUp = std::function<Value(const Value& codes, Interpolation)>;
+
+  LutApplication(Context& s, Arguments args, LookUp table, Value opacity)
+      : s_(s),
+        table_(std::move(table)),
+        opacity_(std::move(opacity)),
+        args_(std::move(args)),
+        light_(s.signal()) {}
 
   Value apply(const Value& c) {
     const std::string& space = args_.text("space");
@@ -41,21 +47,20 @@ class LutApplication {
 
     const std::string gives = args_.text_or("output", in.is_for_scenes ? "bt1886" : space);
     if (gives == space && !args_.has("output_primaries")) {
-      const Value graded = cross_fade(codes, look_up(codes), s_.number("opacity"));
+      const Value graded = cross_fade(codes, look_up(codes), opacity_);
       return is_ready ? graded : convert_primaries(in.decode(graded), primaries, light_.primaries);
     }
     const LutSpace out = space_named(gives);
     const Primaries out_primaries = describe_result(out);
     s_.signal().transfer = Transfer::linear;
     return cross_fade(convert_primaries(decode(c, light_), light_.primaries, out_primaries),
-                      out.decode(look_up(codes)), s_.number("opacity"));
+                      out.decode(look_up(codes)), opacity_);
   }
 
  private:
   [[nodiscard]] Value look_up(const Value& codes) const {
-    return apply_lut(
-        lut_, codes,
-        args_.text("interpolation") == "trilinear" ? Interpolation::trilinear : Interpolation::tetrahedral);
+    return table_(codes, args_.text("interpolation") == "trilinear" ? Interpolation::trilinear
+                                                                    : Interpolation::tetrahedral);
   }
 
   [[nodiscard]] LutSpace space_named(const std::string& name) const {
@@ -82,11 +87,12 @@ class LutApplication {
         fail("with no space around it, a table's output must be one of {}", join(transfer_names()));
       describe_result(out);
     }
-    return cross_fade(c, look_up(c), s_.number("opacity"));
+    return cross_fade(c, look_up(c), opacity_);
   }
 
   Context& s_;
-  const Lut& lut_;
+  LookUp table_;
+  Value opacity_;
   Arguments args_;
   Signal light_;
 };
@@ -99,34 +105,67 @@ Names with_raw(Names names) {
 }  // namespace
 
 Stage lut() {
-  return {.type = "lut",
+  return {
+      .type = "lut",
+      .summary =
+          "Applies a look-up table. By default it sees sRGB-encoded values, so put a creative LUT after "
+          "the tone curve.",
+      .source = "The file's own table",
+      .parameters =
+          {file("file", ".cube, .3dl, .spi1d, .spi3d, CLF, a LUT image or a DDS volume."),
+           number("opacity", 1, {0, 1}, {0, 1}, "", "The table's share of the result."),
+           choice("interpolation", "tetrahedral", {"tetrahedral", "trilinear"}, "GPUs use trilinear."),
+           choice("space", "srgb", with_raw(lut_space_names()),
+                  "The encoding that the table expects. Raw puts none around it."),
+           choice("output", nullptr, lut_space_names(),
+                  "The encoding that the table gives. By default the same, or bt1886 after a log space."),
+           choice("primaries", nullptr, Primaries::names(),
+                  "What the table expects. By default the space's own, or else rec709."),
+           choice("output_primaries", nullptr, Primaries::names(), "The same for what it gives."),
+           number("log_knee", 0.01, {1e-15, 1e15}, {1e-4, 1}, "",
+                  "The log space is log2(1 + x / knee) / log2(1 + top / knee)."),
+           number("log_top", 64, {1e-15, 1e15}, {1, 1024}, "", "The light that it takes to 1."),
+           choice("layout", "auto", {"auto", "hald", "tiles", "strip", "unity", "fromsoft"},
+                  "Of an image. ReShade's and Unreal's is strip."),
+           integer("index", 0, {0, 4096}, "Which strip of a ReShade MultiLUT atlas.")},
+      .takes = any_signal,
+      .build = [](Context& s, const Value& c) {
+        const Lut table = s.assets.lut(s.args.text("file"), s.args.text("layout"), s.args.integer("index"));
+        s.note(table.notes);
+        const auto look_up = [&](const Value& codes, Interpolation interpolation) {
+          return apply_lut(table, codes, interpolation);
+        };
+        return LutApplication(s, with_usual_settings(s.args, table), look_up, s.number("opacity")).apply(c);
+      }};
+}
+
+Stage captured() {
+  return {.type = "captured",
           .summary =
-              "Applies a look-up table. By default it sees sRGB-encoded values, so put a creative LUT after "
-              "the tone curve.",
-          .source = "The file's own table",
-          .parameters =
-              {file("file", ".cube, .3dl, .spi1d, .spi3d, CLF, a LUT image or a DDS volume."),
-               number("opacity", 1, {0, 1}, {0, 1}, "", "The table's share of the result."),
-               choice("interpolation", "tetrahedral", {"tetrahedral", "trilinear"}, "GPUs use trilinear."),
-               choice("space", "srgb", with_raw(lut_space_names()),
-                      "The encoding that the table expects. Raw puts none around it."),
-               choice("output", nullptr, lut_space_names(),
-                      "The encoding that the table gives. By default the same, or bt1886 after a log space."),
-               choice("primaries", nullptr, Primaries::names(),
-                      "What the table expects. By default the space's own, or else rec709."),
-               choice("output_primaries", nullptr, Primaries::names(), "The same for what it gives."),
-               number("log_knee", 0.01, {1e-15, 1e15}, {1e-4, 1}, "",
-                      "The log space is log2(1 + x / knee) / log2(1 + top / knee)."),
-               number("log_top", 64, {1e-15, 1e15}, {1, 1024}, "", "The light that it takes to 1."),
-               choice("layout", "auto", {"auto", "hald", "tiles", "strip", "unity", "fromsoft"},
-                      "Of an image. ReShade's and Unreal's is strip."),
-               integer("index", 0, {0, 4096}, "Which strip of a ReShade MultiLUT atlas.")},
-          .takes = any_signal,
+              "Another program's slider, from tonemill capture at several of its values. Between them the "
+              "tables are blended.",
+          .fidelity = Fidelity::derived,
+          .source = "The file's own measurements",
+          .parameters = {file("file", "A .captures file."),
+                         number("value", 0, {-max_captured_value, max_captured_value}, {0, 1}, "",
+                                "The other program's parameter, held within what was captured.")},
           .build = [](Context& s, const Value& c) {
-            const Lut table =
-                s.assets.lut(s.args.text("file"), s.args.text("layout"), s.args.integer("index"));
-            s.note(table.notes);
-            return LutApplication(s, table).apply(c);
+            const auto table = [&](std::size_t index) {
+              return s.assets.lut(s.args.text("file"), "auto", static_cast<int>(index));
+            };
+            const std::vector<double> at = table(0).captured_at;
+            if (at.empty()) fail("the file holds one table, and no slider; apply it with the stage 'lut'");
+            s.draft.slider_ranges[s.id + ".value"] = {at.front(), at.back()};
+            const auto blend = [&](const Value& codes, Interpolation interpolation) {
+              Value result = apply_lut(table(0), codes, interpolation);
+              for (std::size_t i = 1; i < at.size(); ++i)
+                result = cross_fade(result, apply_lut(table(i), codes, interpolation),
+                                    saturate((s.number("value") - at[i - 1]) / (at[i] - at[i - 1])));
+              return result;
+            };
+            static const Stage plain = lut();
+            return LutApplication(s, with_usual_settings(Arguments(plain.parameters), table(0)), blend, 1)
+                .apply(c);
           }};
 }
 

@@ -1,7 +1,5 @@
 #include <tonemill/xbox.h>
 
-#include <algorithm>
-
 #include "backends/cpu/binding.h"
 #include "formats/dds.h"
 #include "jobs/look_choice.h"
@@ -10,23 +8,22 @@
 namespace tonemill {
 
 struct XboxToneMapper::State {
-  State(Look look, double paper_white_nits)
-      : table(xbox_table_look(look, {}, paper_white_nits)),
+  State(Look chosen, double paper_white_nits)
+      : look(std::move(chosen)),
+        table(xbox_table_look(look, {}, paper_white_nits)),
         plan(table.planned().plan),
         lattice(table.lattice(size, lut_space("pq", table.light(), {}))),
 
         program(cpu::compile(plan.result().expression, {.fit_live_curves = false})),
-        binding(program, plan.uniforms) {
-    for (const std::string& name : plan.uniform_names) legal.push_back(look.parameter_of_uniform(name).legal);
-  }
+        binding(program, plan.uniforms) {}
 
+  Look look;
   TableLook table;
   Plan plan;
   Image lattice;
   Image slice = Image::planar({size * size, 1}, 3);
   cpu::Program program;
   cpu::Binding binding;
-  std::vector<Range> legal;
 };
 
 XboxToneMapper::XboxToneMapper(const std::string& look, double paper_white_nits)
@@ -35,14 +32,7 @@ XboxToneMapper::XboxToneMapper(const std::string& look, double paper_white_nits)
 XboxToneMapper::~XboxToneMapper() = default;
 
 void XboxToneMapper::set(std::string_view parameter, double value) {
-  const Names& names = state_->plan.uniform_names;
-  const auto found = std::ranges::find(names, parameter);
-  if (found == names.end())
-    wrong_call("'{}' is not a live parameter; {}", parameter, suggest(parameter, names));
-  const auto [low, high] = state_->legal[found - names.begin()];
-  if (!(value >= low && value <= high))
-    wrong_call("{} is {}, but must be from {} to {}", parameter, value, low, high);
-  state_->plan.uniforms[found - names.begin()] = value;
+  state_->plan.uniforms[state_->look.live_slot(state_->plan, parameter, value)] = value;
 }
 
 void XboxToneMapper::bake(std::span<std::uint32_t, texel_count> texels) {

@@ -1,0 +1,179 @@
+#pragma once
+
+// Tonemill from C++. docs/library.md has an example. Every failure is a `tonemill::Error`.
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "tonemill/error.h"
+
+#pragma GCC visibility push(default)
+namespace tonemill::api {
+
+/// A parameter's value. The first alternative means that it is not set. Text is read as `--set` reads it.
+using Setting = std::variant<std::monostate, bool, double, std::string, std::vector<double>>;
+
+struct ParameterInfo {
+  std::string name;
+  std::string values;  ///< What it takes, in words.
+  Setting initial;
+  std::string unit;
+  std::string help;
+  std::pair<double, double> legal;   ///< For numbers.
+  std::pair<double, double> slider;  ///< The part of that which is usual.
+  std::vector<std::string> choices;
+};
+
+struct StageInfo {
+  std::string type;
+  std::string summary;
+  std::string fidelity;  ///< exact, derived or approximate.
+  std::string source;
+  std::vector<ParameterInfo> parameters;
+};
+
+std::vector<StageInfo> stages();
+/// The built-in ones' names.
+std::vector<std::string> looks();
+std::string version();
+
+/// A list of stages. Copies are independent.
+class Look {
+ public:
+  /// With no stage.
+  Look();
+  /// A built-in look's name, or a file that `--look` takes.
+  static Look load(const std::string& name);
+  /// A look file's text. The files that it names are relative to `folder`.
+  static Look parse(const std::string& text, const std::filesystem::path& folder = {});
+
+  /// Appends a stage, as `--stage` takes it: "bloom intensity=0.1". Returns its id.
+  std::string add(const std::string& stage);
+  /// For a name such as "exposure.stops", "bloom.enabled" or "output.encoding".
+  void set(const std::string& name, const Setting& value);
+  [[nodiscard]] Setting get(const std::string& name) const;
+  /// Of its stages, in order.
+  [[nodiscard]] std::vector<std::string> ids() const;
+
+  /// As a look file that will stand in `folder`.
+  [[nodiscard]] std::string text(const std::filesystem::path& folder = {}) const;
+  void save(const std::filesystem::path& path) const;
+
+  struct Data;
+  [[nodiscard]] const Data& data() const { return *data_; }
+
+ private:
+  std::shared_ptr<const Data> data_;
+};
+
+/// Floats hold light, with premultiplied alpha. Integers hold codes, with straight alpha.
+enum class Sample : std::uint8_t { u8, u16, f16, f32, f64 };
+
+/// A view of the caller's own pixels: RGB or RGBA, from the top row down. Strides may be negative.
+struct Pixels {
+  const void* data = nullptr;  ///< The first pixel's red. It is written to only where the view is an output.
+  int width = 0;
+  int height = 0;
+  int channels = 3;
+  Sample sample = Sample::f32;
+  std::ptrdiff_t channel_stride_bytes = 0;
+  std::ptrdiff_t pixel_stride_bytes = 0;
+  std::ptrdiff_t row_stride_bytes = 0;
+
+  /// These two have no padding; set the strides afterwards for any.
+  static Pixels interleaved(const void* data, int width, int height, int channels, Sample sample);
+  static Pixels planar(const void* data, int width, int height, int channels, Sample sample);
+};
+
+struct Options {
+  std::string backend = "cpu";
+  /// As `--input-space`. By default floats are linear Rec.709, and integers sRGB.
+  std::optional<std::string> input_space = {};
+  /// Floats too get the look's output encoding. By default they get the last stage's value as it stands.
+  bool encode_floats = false;
+};
+
+/// What one frame of a sequence hands to the next. For one prepared look, on one thread at a time.
+class FrameState {
+ public:
+  FrameState();
+  FrameState(FrameState&&) noexcept;
+  FrameState& operator=(FrameState&&) noexcept;
+  ~FrameState();
+
+  /// Changes a live parameter, such as "exposure.stops" or "cdl.slope[0]", for the frames to come. It
+  /// compiles nothing.
+  void set(const std::string& name, double value);
+  /// The meters start afresh, as at a cut.
+  void cut();
+
+ private:
+  friend class PreparedLook;
+  struct Data;
+  std::unique_ptr<Data> data_;
+};
+
+/// A look that has been checked, with its files read. It is compiled once for each size and kind of buffer.
+/// Any number of threads may render with it at once.
+class PreparedLook {
+ public:
+  explicit PreparedLook(const Look& look, const Options& options = {});
+
+  /// That of the input, unless the look resolves samples.
+  [[nodiscard]] std::pair<int, int> output_size(int width, int height) const;
+
+  /// A still. Integers get encoded and dithered codes. RGBA into RGB is flattened onto black. The two must
+  /// not overlap.
+  void render(const Pixels& input, const Pixels& output) const;
+  /// The next frame of a sequence, `dt_seconds` after the last.
+  void render(const Pixels& input, const Pixels& output, FrameState& state, double dt_seconds) const;
+
+ private:
+  struct Data;
+  std::shared_ptr<Data> data_;
+};
+
+/// Interleaved linear Rec.709 with any alpha premultiplied, whatever the file held.
+struct Picture {
+  int width = 0;
+  int height = 0;
+  int channels = 3;
+  std::vector<float> samples = {};
+
+  [[nodiscard]] Pixels pixels() const {
+    return Pixels::interleaved(samples.data(), width, height, channels, Sample::f32);
+  }
+};
+
+Picture read_image(const std::filesystem::path& path, const std::optional<std::string>& layer = {},
+                   const std::optional<std::string>& input_space = {});
+
+/// In the format that the name ends in, with no tone mapping. `space` is what the pixels hold, as
+/// `input_space` is.
+void write_image(const std::filesystem::path& path, const Pixels& pixels,
+                 const std::optional<std::string>& space = {}, std::optional<int> depth_bits = {});
+
+/// As `tonemill bake`. Returns its report, with the measured error.
+std::vector<std::string> bake(const Look& look, const std::string& target, const std::filesystem::path& path,
+                              std::optional<int> size = {}, bool skip_spatial = false);
+
+/// As `tonemill shader`. A look with tables needs `write_shader`, which puts them beside the file.
+std::string shader_text(const Look& look, const std::string& language, bool uniforms = false);
+void write_shader(const Look& look, const std::string& language, const std::filesystem::path& path,
+                  bool uniforms = false);
+
+}  // namespace tonemill::api
+#pragma GCC visibility pop
+
+#ifndef TONEMILL_SEES_ENGINE  // Whose own types have the same names.
+namespace tonemill {
+using namespace api;
+}  // namespace tonemill
+#endif
