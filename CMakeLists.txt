@@ -3,6 +3,9 @@ project(tonemill VERSION 0.1.0 DESCRIPTION "Turns HDR light into the picture on 
 
 option(TONEMILL_TESTS "Build the tests" OFF)
 option(TONEMILL_PYTHON "Build the Python module" OFF)
+option(CMAKE_UNITY_BUILD "Compile files in batches: a first build is quicker, and later ones slower" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "Files in a batch")
+option(TONEMILL_SANITIZE "Build with Clang's AddressSanitizer and UBSan, and the fuzzer" OFF)
 option(TONEMILL_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -21,6 +24,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${TONEMILL_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # It fires inside std::string, wrongly.
+endif()
+
+if(TONEMILL_SANITIZE)
+  add_compile_options(-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
 endif()
 
 include(cmake/dependencies.cmake)

@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp fuzz/targets.cpp)
 add_executable(tonemill-tests ${sources})
 target_link_libraries(tonemill-tests PRIVATE tonemill_api GTest::gmock_main rapidcheck OpenEXR::OpenEXR OpenEXR::OpenEXRUtil PNG::PNG
                                              PkgConfig::codecs found::ocio)
@@ -10,3 +10,12 @@ target_compile_definitions(tonemill-tests PRIVATE TONEMILL_SOURCE_DIR="${PROJECT
 target_compile_options(tonemill-tests PRIVATE -O1)  # They spend their time in the library, and build sooner.
 add_dependencies(tonemill-tests tonemill)
 add_test(NAME tonemill-tests COMMAND tonemill-tests)
+
+if(TONEMILL_SANITIZE)
+  add_executable(tonemill-fuzz fuzz/main.cpp fuzz/targets.cpp)
+  target_link_libraries(tonemill-fuzz PRIVATE tonemill_jobs)
+  target_link_options(tonemill-fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  add_library(tonemill-fuzz OBJECT EXCLUDE_FROM_ALL fuzz/main.cpp)  # For the linter.
+  target_link_libraries(tonemill-fuzz PRIVATE tonemill_jobs)
+endif()

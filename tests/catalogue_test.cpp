@@ -22,6 +22,8 @@ Look look_with(const Stage& stage) {
   Look look = look_of({stage.type});
   if (stage.type == "ictcp") look.add("linear");  // It has no codes of its own.
   if (stage.type.ends_with("lut")) look.steps[0].args.set("file", source_path("examples/warm.cube").string());
+  if (stage.type == "captured")
+    look.steps[0].args.set("file", source_path("tests/data/slider.captures").string());
   if (stage.type == "ocio") look.steps[0].args.set("config", source_path("tests/data/config.ocio").string());
   if (stage.type == "add") look = look_of({"exposure", "add from=exposure"});
   return look;

@@ -268,7 +268,7 @@ TEST_F(CoronaFiles, TheRealOnesDecodeAndRoundTrip) {
     EXPECT_EQ(conf.properties.size(), expected["keyCount"]);
     for (const auto& [key, value] : expected["postKeys"].items()) {
       if (value.is_string()) {
-        EXPECT_EQ(conf.find(key)->value, value);
+        EXPECT_EQ(conf.find(key)->value, value.get<std::string>());
       } else {
         const Json& first = value.is_array() ? value[0] : value;
         EXPECT_NEAR(conf.numbers(key)->front(), first.is_boolean() ? first.get<bool>() : first.get<double>(),

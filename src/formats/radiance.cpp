@@ -128,6 +128,7 @@ ImageFile parse_radiance(std::string_view bytes) {
       checked_extent(std::llround(*parse_number(size[3])), std::llround(*parse_number(size[1])));
 
   ByteReader data(bytes, "the pixel data");
+  ByteReader(data).take(std::uint64_t{4} * stored.height);  // The least that the lines can take.
   const Image rgbe = Image::interleaved(stored, 4, Sample::u8);
   const std::string split_mark{2, 2, static_cast<char>(stored.width >> 8), static_cast<char>(stored.width)};
   for (int y = 0; y < stored.height; ++y) {

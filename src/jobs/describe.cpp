@@ -59,8 +59,7 @@ std::string list_stages() {
 }
 
 std::string describe_stage(const std::string& type) {
-  const Stage& stage =
-      Origin{"stages", Error::Kind::wrong_call}.blame([&]() -> const Stage& { return stage_of_type(type); });
+  const Stage stage = Origin{"stages", Error::Kind::wrong_call}.blame([&]() { return stage_of_type(type); });
   std::string text = fmt::format("{}: {}\nTakes {}.\nFidelity: {}. Source: {}.\n", stage.type, stage.summary,
                                  signal_needed(stage.takes), name_of(stage.fidelity), stage.source);
   for (const Parameter& parameter : stage.parameters) {

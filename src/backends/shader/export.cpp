@@ -1,6 +1,6 @@
 #include "backends/shader/export.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "backends/shader/instructions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,6 +1,6 @@
 #include "backends/shader/language.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

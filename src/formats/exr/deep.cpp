@@ -74,9 +74,9 @@ class DeepSamples {
   std::shared_ptr<std::byte> values_;
 };
 
-class DeepSource : public ExrSource<Imf::MultiPartInputFile> {
+class DeepSource : public ExrPartSource {
  public:
-  using ExrSource::ExrSource;
+  using ExrPartSource::ExrPartSource;
 
  private:
   Image read_from(Imf::MultiPartInputFile& file, int y, int count) const override {

@@ -20,9 +20,9 @@ namespace tonemill {
 namespace {
 
 /// Any codec, and tiles, decoded by the library.
-class AnyCodecSource : public ExrSource<Imf::MultiPartInputFile> {
+class AnyCodecSource : public ExrPartSource {
  public:
-  using ExrSource::ExrSource;
+  using ExrPartSource::ExrPartSource;
 
  private:
   Image read_from(Imf::MultiPartInputFile& file, int y, int count) const override {
@@ -52,9 +52,9 @@ class AnyCodecSource : public ExrSource<Imf::MultiPartInputFile> {
 
 /// Scan lines in ZIP, as most renderers write them. libdeflate inflates twice as fast as the zlib behind
 /// OpenEXR 3.1, and the result is used where it lies.
-class ZipSource : public ExrSource<Imf::MultiPartInputFile> {
+class ZipSource : public ExrPartSource {
  public:
-  using ExrSource::ExrSource;
+  using ExrPartSource::ExrPartSource;
 
   static bool can_read(const Imf::Header& header, const ExrLayer& layer) {
     for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) {
@@ -140,6 +140,16 @@ class LuminanceChromaSource : public ExrSource<Imf::RgbaInputFile> {
 };
 
 }  // namespace
+
+std::unique_ptr<Imf::MultiPartInputFile> open_exr_parts(const Path& path) {
+#if OPENEXR_VERSION_MAJOR * 100 + OPENEXR_VERSION_MINOR >= 304
+  const auto silently =
+      Imf::ContextInitializer().setErrorHandler([](exr_const_context_t, exr_result_t, const char*) {});
+  return std::make_unique<Imf::MultiPartInputFile>(path.string().c_str(), silently);
+#else
+  return std::make_unique<Imf::MultiPartInputFile>(path.string().c_str());
+#endif
+}
 
 Source exr_pixels(const Path& path, const Imf::Header& header, const ExrLayer& layer) {
   if (layer.kind == ExrLayer::Kind::luminance_chroma) {

@@ -8,6 +8,9 @@
 
 namespace tonemill {
 
+/// Newer versions of the library also print their errors, unless they are told not to.
+std::unique_ptr<Imf::MultiPartInputFile> open_exr_parts(const Path& path);
+
 /// One layer's data window. Each reading thread opens the file for itself.
 Source exr_pixels(const Path& path, const Imf::Header& header, const ExrLayer& layer);
 

@@ -127,7 +127,8 @@ std::map<std::string, std::string> corona_attributes(const Imf::Header& header) 
 
 ImageFile describe(const Path& path, const std::optional<std::string>& layer_name) {
   const Imf::Header first_header = checked_first_header(path);
-  const Imf::MultiPartInputFile file(path.string().c_str());
+  const auto parts = open_exr_parts(path);
+  const Imf::MultiPartInputFile& file = *parts;
   const std::vector<ExrLayer> layers = find_layers(parts_of(file));
   const ExrLayer layer = choose_layer(layers, layer_name);
   const Imf::Header& header = file.header(layer.part);

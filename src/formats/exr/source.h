@@ -1,6 +1,7 @@
 #pragma once
 
 #include <OpenEXR/ImfHeader.h>
+#include <OpenEXR/ImfMultiPartInputFile.h>
 
 #include <mutex>
 
@@ -55,9 +56,7 @@ class ExrSource : public RowSource {
   }
 
  protected:
-  [[nodiscard]] virtual std::unique_ptr<File> open() const {
-    return std::make_unique<File>(path.string().c_str());
-  }
+  [[nodiscard]] virtual std::unique_ptr<File> open() const = 0;
   virtual Image read_from(File& file, int y, int count) const = 0;
 
   [[nodiscard]] Imath::V2i corner(int y) const { return header.dataWindow().min + Imath::V2i(0, y); }
@@ -77,6 +76,16 @@ class ExrSource : public RowSource {
 
   mutable std::mutex mutex_;
   mutable std::vector<std::unique_ptr<File>> idle_;
+};
+
+class ExrPartSource : public ExrSource<Imf::MultiPartInputFile> {
+ public:
+  using ExrSource::ExrSource;
+
+ private:
+  [[nodiscard]] std::unique_ptr<Imf::MultiPartInputFile> open() const override {
+    return open_exr_parts(path);
+  }
 };
 
 /// Deep lines or tiles, with each pixel's samples laid over each other, nearest first.

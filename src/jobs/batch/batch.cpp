@@ -90,7 +90,7 @@ void Batch::name_outputs() {
   const std::string name =
       is_folder ? "*." + format.substr(format.starts_with('.') ? 1 : 0) : output.filename().string();
   const Path folder = is_folder ? output : output.parent_path();
-  const OutputFormat& kind = is_video() ? *video_format_of(name) : output_format_of(name);
+  const OutputFormat kind = is_video() ? *video_format_of(name) : output_format_of(name);
   std::ignore = kind.checked_depth(job.each.depth_bits);
 
   const std::size_t star = is_video() ? std::string::npos : name.find('*');

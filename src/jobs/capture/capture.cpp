@@ -42,7 +42,7 @@ class Measured {
         this->name, cube_error_.mean);
   }
 
-  /// As well as the cube does, or as well as rounding allows, and on the lattice's extreme colours too.
+  /// As well as the cube does, or as well as rounding allows, and on the lattice's vivid colours too.
   [[nodiscard]] bool is_explained_by(const Candidate& candidate) const {
     const Spread error = tuning_error(candidate);
     const double allowed = std::max(1.1 * cube_error_.percentile_99, 0.6);

@@ -50,9 +50,11 @@ Image Response::predict(const Candidate& candidate, const Image& colours) const 
 }
 
 Spread Response::error(const Candidate& candidate, const Image& colours, const Image& codes) const {
-  return Spread::of(samples_of(compute({predict(candidate, colours), codes}, [](const std::vector<Value>& c) {
-    return 255 * largest(abs(c[0] - c[1]));
-  })));
+  constexpr double widest_ratio = 256;
+  const auto worst_channel = [](const std::vector<Value>& c) {
+    return select(largest(c[2]) > widest_ratio * smallest(c[2]), 0, 255 * largest(abs(c[0] - c[1])));
+  };
+  return Spread::of(samples_of(compute({predict(candidate, colours), codes, colours}, worst_channel)));
 }
 
 }  // namespace tonemill

@@ -53,7 +53,8 @@ struct Response {
   /// Gives `comparable` codes for a row of colours.
   [[nodiscard]] PlannedLook plan(const Candidate& candidate, Extent extent) const;
   [[nodiscard]] Image predict(const Candidate& candidate, const Image& colours) const;
-  /// In 8-bit codes, of each patch's worst channel.
+  /// In 8-bit codes, of each patch's worst channel. The lattice's purest colours, which turn the least error
+  /// in a matrix into many codes, count as right.
   [[nodiscard]] Spread error(const Candidate& candidate, const Image& colours, const Image& codes) const;
 };
 

@@ -1,0 +1,108 @@
+#include <cstdlib>
+#include <map>
+
+#include "exr_files.h"
+#include "formats/corona/coffi.h"
+#include "formats/corona/coffi_container.h"
+#include "formats/fromsoft/dcx.h"
+#include "formats/image_file.h"
+#include "fuzz/targets.h"
+#include "game_files.h"
+#include "importers/corona.h"
+#include "look/look_file.h"
+#include "stages/catalogue.h"
+#include "support.h"
+
+namespace tonemill::test {
+namespace {
+
+using Fuzz = InFolder;
+using namespace std::string_literals;
+
+std::string picture_bytes(const std::string& name, int bits) {
+  write_image(name, random_image({4, 2}, -2, 0), {}, bits);
+  return read_file(name, 1);
+}
+
+std::map<std::string, Names> good_inputs() {
+  const std::string cube =
+      "TITLE \"a\"\nDOMAIN_MIN 0 0 0\nLUT_1D_SIZE 2\nLUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE 0 1\n0 0 0\n1 1 1\n"
+      "0 0 0\n1 0 0\n0 1 0\n1 1 0\n0 0 1\n1 0 1\n0 1 1\n1 1 1\n";
+  Look corona = built_in_look("corona");
+  corona.set_from_text("corona.contrast.contrast=2");
+  const Conf conf = export_corona(corona, conf_defaults()).conf;
+  const std::string stack =
+      encode_coffi({{"Contrast", 1, 2, {{"enabled", "bool", {1}}, {"contrast", "flt32", {2}}}}});
+  const CoffiSections sections = unpack_coffi(stack);
+  const Gparam gparam{true,
+                      0,
+                      0,
+                      {{"Tone Map[Yebis]",
+                        {{"GS Presents - ToneMap-ReinhardContrast", false, {{0, 0, {1.6}}, {0, 9, {1}}}}},
+                        {0},
+                        true,
+                        true}}};
+  const std::string strip = strip_dds(std::identity());
+  const std::string package = tpf_bytes({{"m10_00_CGrading0000", strip}});
+  write_test_exr("layers.exr", Imf::Header(5, 20), {"a.R", "a.G", "a.B", "a.A", "Z"},
+                 [](int x, int, int) { return x; });
+  const std::string exif =
+      "\xFF\xE1\0\x22"
+      "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0"s;
+  std::map<std::string, Names> inputs{
+      {"look",
+       {"!exposure.stops=1/2", "cdl slope=[1, 2, 3] id='a b'", "corona.curves master=0,0,0.5,0.6,1,1"}},
+      {"lists",
+       {"r;g;b\n1,5;2;3\n", "1,2,3\r\n", "f1-9x2,-3", "s2/5", "z50%", "z640x", "pshot.-012.exr",
+        "pa.%04d.$F2.##.exr"}},
+      {"cube", {cube, fmt::format("# captured at 0\n{0}# captured at 1\n{0}", cube)}},
+      {"conf", {conf.text(), "Float colorMap.simpleExposure = 1\nVec3 colorMap.tint = 1 1 1\n"}},
+      {"coffi", {stack, join({sections.root, sections.entities, sections.types}, "|||")}},
+      {"gparam",
+       {gparam_bytes(gparam),
+        R"(<gparam><game>Sekiro</game><unk0D>True</unk0D><unk40>6</unk40><groups><group name1="Tone Map[Yebis]">)"
+        R"(<param name1="GS Presents - ToneMap-ReinhardContrast" type="Float"><value id="0" timeOfDay="1">1.4</value></param></group></groups>)"
+        R"(<unk3s><unk3 group_index="0" unk0C="1"><value_id>0</value_id></unk3></unk3s></gparam>)"}},
+      {"package", {package, wrap_dcx(package)}},
+      {"dds", {strip, picture_bytes("a.dds", 10), picture_bytes("a.dds", 16)}},
+      {"exr", {picture_bytes("a.exr", 16), read_file("layers.exr", 1)}},
+      {"pictures",
+       {picture_bytes("a.pfm", 32), picture_bytes("a.jpg", 8).insert(2, exif),
+        "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\nEXPOSURE=2\nPRIMARIES=0 0 0 0 0 0 0 0\n\n-Y 2 +X 8\n\2\2\0\x08\x88\x40\x88\x20\x88\1\x88\x81\x40\x20\x10\x81\1\1\1\7"s}}};
+  for (const std::string& name : built_in_look_names())
+    inputs["look"].push_back(look_as_text(built_in_look(name), {}));
+  for (const Stage& stage : catalogue())
+    inputs["look"].push_back(stage.type + Arguments(stage.parameters).describe());
+  return inputs;
+}
+
+/// With TONEMILL_SEEDS in the environment, they are also left there for the fuzzer.
+TEST_F(Fuzz, EveryTargetHasSeedsThatItReads) {
+  const std::map<std::string, Names> inputs = good_inputs();
+  const char* seeds = std::getenv("TONEMILL_SEEDS");
+  for (const auto& target : fuzz_targets()) {
+    int read = 0;
+    int count = 0;
+    for (const std::string& bytes : inputs.at(target.first)) {
+      read += error_of([&] { target.second(bytes); }) == "no error" ? 1 : 0;
+      if (seeds == nullptr) continue;
+      make_folder(Path(seeds) / target.first);
+      write_file(Path(seeds) / target.first / fmt::format("seed-{}", ++count), bytes);
+    }
+    EXPECT_GT(read, 0) << target.first;
+  }
+}
+
+/// Each file of tests/fuzz/found is named for its target, and once made it crash, hang or run out of memory.
+TEST_F(Fuzz, WhatOnceBrokeAParserIsRefused) {
+  for (const auto& entry : std::filesystem::directory_iterator(source_path("tests/fuzz/found"))) {
+    const std::string name = entry.path().filename();
+    EXPECT_NE(
+        error_of([&] { fuzz_targets().at(name.substr(0, name.find('-')))(read_file(entry.path(), 1)); }),
+        "no error")
+        << name;
+  }
+}
+
+}  // namespace
+}  // namespace tonemill::test
