@@ -47,8 +47,7 @@ void file_to_file(const Setup& setup) {
 
   const Names ffmpeg{"ffmpeg",      "-nostdin",           "-y", "-i",    setup.frame, "-vf",
                      ffmpeg_filter, "-compression_level", "1",  "-pred", "up",        theirs};
-  const std::vector<std::pair<std::string, Names>> variants{
-      {"gt7 on one thread", {"--threads", "1"}},
+  std::vector<std::pair<std::string, Names>> variants{
       {"corona, seven operators", corona_with({})},
       {"corona, lens effects of size 1", corona_with("size=1")},
       {"corona, lens effects of size 15", corona_with("size=15")},
@@ -56,6 +55,9 @@ void file_to_file(const Setup& setup) {
       {"elden-ring, 10 bits", {"--look", "elden-ring"}},
       {"elden-ring, 8 bits", {"--look", "elden-ring", "--depth", "8"}}};
 
+  for (unsigned threads = 1; threads < std::thread::hardware_concurrency(); threads *= 2)
+    variants.push_back(
+        {fmt::format("gt7 with --threads {}", threads), {"--threads", std::to_string(threads)}});
   std::vector<Contender> contenders{[&] { return time_program(ffmpeg); }, tonemill({}, ours)};
   for (const auto& [name, options] : variants)
     contenders.push_back(tonemill(options, setup.scratch / (name + ".png")));

@@ -37,6 +37,9 @@ add_folder(importers PUBLIC tonemill_look tonemill_formats)
 add_folder(jobs PUBLIC tonemill_importers tonemill_backends nlohmann_json::nlohmann_json
            PRIVATE found::cminpack found::stb)
 add_folder(api PUBLIC tonemill_jobs)
+if(TONEMILL_SANITIZE)
+  target_compile_options(tonemill_backends PRIVATE -fno-sanitize=vptr)  # glslang is built without type information.
+endif()
 target_compile_definitions(tonemill_jobs PUBLIC TONEMILL_VERSION="${PROJECT_VERSION}")
 target_include_directories(tonemill_core PUBLIC ${PROJECT_SOURCE_DIR}/include)
 

@@ -180,6 +180,11 @@ TEST_F(Formats, AFileCutShortIsRefused) {
   EXPECT_FALSE(exists(Path("out.png")));
 }
 
+TEST_F(Formats, AFinishedPictureGoesThroughAsItIs) {
+  write_image("in.png", random_image({16, 16}, -4, 0), {.primaries = p3_d65, .transfer = Transfer::srgb}, 8);
+  run("tonemill render in.png --look as-is -o out.png && cmp in.png out.png");
+}
+
 TEST_F(Formats, ResizingKeepsLightAndDoesNotRing) {
   write_image("in.exr",
               image_of({64, 32},

@@ -83,6 +83,7 @@ TEST(Csv, ReadsRowsAsPeopleSaveThem) {
 TEST(Csv, NamesWhatItCannotRead) {
   const auto error = [](const char* text) { return error_of([&] { read_rgb_csv(text); }); };
   EXPECT_EQ(error("1,2,3\n1,x,3"), "line 2: 'x' in column 2 is not a number");
+  EXPECT_THAT(error("r,g,b\n#DIV/0!,2,3"), HasSubstr("'#DIV/0!' in column 1")) << "not a comment";
   EXPECT_THAT(error("0.1x,2,3"), HasSubstr("line 1"));
   EXPECT_THAT(error("id,R,G,B\n7,1,2,3"), HasSubstr("in that order"));
   EXPECT_THAT(error("1,2"), HasSubstr("three numbers"));

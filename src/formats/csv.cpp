@@ -61,7 +61,11 @@ class RowReader {
  public:
   void read(std::string_view line) {
     const Names cells = cells_of(line, values.empty() ? separator_ = separator_of(line) : separator_);
-    if (line.starts_with('#') || std::ranges::all_of(cells, &std::string::empty)) return;
+    const auto starts_line = [&](std::string_view error) { return line.starts_with(error); };
+    const bool is_comment =
+        line.starts_with('#') &&
+        std::ranges::none_of(words("#DIV/0! #N/A #NAME? #NULL! #NUM! #REF! #VALUE!"), starts_line);
+    if (is_comment || std::ranges::all_of(cells, &std::string::empty)) return;
     const auto filled =
         cells.rend() - std::ranges::find_if_not(cells.rbegin(), cells.rend(), &std::string::empty);
     if (values.empty() && is_heading(cells)) {

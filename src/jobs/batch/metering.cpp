@@ -23,9 +23,7 @@ PlannedLook plan_subject(const RenderJob& job, const Subject& subject) {
 std::optional<ImageFile> first_image(const Batch& batch, const std::vector<Item*>& frames) {
   for (const Item* item : frames) {
     try {
-      return open_input(item->input,
-                        {batch.job.each.elements.empty() ? batch.job.each.input.layer : std::nullopt,
-                         batch.job.each.input.space});
+      return subjects_of(batch.job_for(*item))[0].image;
     } catch (const Error& error) {
       if (error.kind() == Error::Kind::wrong_call) throw;
     }
@@ -52,9 +50,10 @@ std::size_t count_meters(const Batch& batch, const std::vector<Item*>& frames, c
 void share_peak(const Batch& batch, const std::vector<Item*>& frames) {
   double peak_nits = 0;
   stream_pictures(static_cast<int>(frames.size()), [&](int index) -> InOrder {
-    const std::optional<ImageFile> image = first_image(batch, {frames[index]});
     try {
-      return [&, own = image ? measure_peak_nits(*image) : 0] { peak_nits = std::max(peak_nits, own); };
+      return [&, own = measure_peak_nits(open_input(frames[index]->input, batch.job.each.input))] {
+        peak_nits = std::max(peak_nits, own);
+      };
     } catch (const Error&) {
       return [] {};
     }

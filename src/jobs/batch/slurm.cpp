@@ -76,8 +76,9 @@ std::vector<SlurmStep> slurm_steps(const SlurmJob& job, const Path& folder, cons
   if (!video) return steps;
   Names encode{"--look=as-is", "--output=" + *video,
                fmt::format("--fps={}", batch.job.adaptation.frames_per_second)};
-  std::ranges::copy_if(job.render_options, std::back_inserter(encode),
-                       [](const std::string& option) { return option.starts_with("--frames="); });
+  std::ranges::copy_if(job.render_options, std::back_inserter(encode), [](const std::string& option) {
+    return option.starts_with("--frames=") || option == "--depth=10";
+  });
   steps.push_back({"encode", 0, joined(encode, {"--", rendered_frames(batch)}), true});
   return steps;
 }
