@@ -13,13 +13,13 @@ printf 'PF\n1 1\n-1\n\0\0\x80\x3f\0\0\x80\x3f\0\0\x80\x3f' >white.pfm
 
 # Its argument is the program.
 render_and_edit() {
-  rm -f white.png address
+  rm -f white.png printed
   "$1" render white.pfm --look reinhard --no-dither -o white.png
   "$1" info white.png | grep -q 'mean  *0.7372549' # 188, the sRGB code of a half.
-  mkfifo address
-  "$1" edit white.pfm --no-browser >address &
+  mkfifo printed
+  "$1" edit white.pfm --no-browser >printed &
   local server=$! address status=0
-  read -r address <address
+  read -r address <printed
   CHROMIUM=$(command -v chromium) node "$checkout/apps/editor/tests/opens.mjs" "$address" || status=$?
   kill "$server"
   wait "$server"
