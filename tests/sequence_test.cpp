@@ -20,6 +20,7 @@ class Sequences : public WithFrames {
     run("tonemill render in -o out --meter-only --trace t.csv " + options);
     const std::vector<Record> rows = read_records("t.csv");
     std::vector<double> stops;
+    stops.reserve(rows.size());
     for (const Record& row : rows)
       stops.push_back(std::stod(row.at("exposure_stops")) - std::stod(rows[0].at("still_stops")));
     return stops;

@@ -1,10 +1,10 @@
 from collections.abc import Sequence
 from os import PathLike
-from typing import Any
+from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
-_Path = str | PathLike[str]
+_Path: TypeAlias = str | PathLike[str]
 
 class Error(Exception): ...
 

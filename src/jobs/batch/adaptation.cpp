@@ -80,7 +80,11 @@ std::vector<double> smoothed(Shot shot, double rate_per_second, const Adaptation
 }
 
 std::vector<double> adapt_shot(Shot shot, const AdaptationOptions& options) {
-  if (options.is_locked) return std::vector(shot.size(), smoothed(shot, 0, options)[0]);
+  if (options.is_locked) {
+    std::vector<double> stops = smoothed(shot, 0, options);
+    stops.assign(stops.size(), double{stops[0]});  // Equal already, but for rounding.
+    return stops;
+  }
   const Meter& meter = shot[0].meter;
   return meter.looks_ahead ? smoothed(shot, meter.rise_rate_per_second, options) : followed(shot, options);
 }

@@ -32,8 +32,8 @@ bool report_gaps(const Batch& batch) {
 
 bool render_files(const Batch& batch) {
   const std::vector<Item*> share = batch.job.shard.value_or(Shard()).of(batch.wanted);
-  std::vector<Path> outputs;
-  for (const Item* item : share) outputs.push_back(item->output);
+  std::vector<Path> outputs(share.size());
+  std::ranges::transform(share, outputs.begin(), &Item::output);
   const Journal journal(batch.job.resume ? outputs : std::vector<Path>());
   Progress progress(batch, "rendered", share.size(), true);
   for_each_item(share, batch, progress, [&](Item& item) -> InOrder {

@@ -61,9 +61,9 @@ class Measured {
   }
 
   [[nodiscard]] Candidate simplest() const {
-    const std::vector<Candidate> stages =
-        fit_stages(response, codes, [&](const Candidate& each) { return is_explained_by(each); });
-    if (!stages.empty()) return stages[0];
+    const std::optional<Candidate> stage =
+        fit_stage(response, codes, [&](const Candidate& each) { return is_explained_by(each); });
+    if (stage) return *stage;
     if (is_explained_by(curves)) return curves;
     for (const Names& sides : {Names{"before"}, Names{"after"}, Names{"before", "after"}}) {
       if (Candidate candidate = with_matrices(sides); is_explained_by(candidate)) return candidate;
@@ -86,9 +86,11 @@ class Measured {
   }
 
   [[nodiscard]] Candidate best_of(const std::vector<Candidate>& candidates) const {
-    std::vector<double> errors;
-    for (const Candidate& each : candidates)
-      errors.push_back(tuning_error(each).mean + tuning_error(each).percentile_99 / 10);
+    std::vector<double> errors(candidates.size());
+    std::ranges::transform(candidates, errors.begin(), [&](const Candidate& each) {
+      const Spread error = tuning_error(each);
+      return error.mean + error.percentile_99 / 10;
+    });
     return candidates[std::ranges::min_element(errors) - errors.begin()];
   }
 

@@ -154,8 +154,8 @@ double fit_parameters(Candidate& candidate, const Names& uniforms, const Respons
   return fitter.rms_codes();
 }
 
-std::vector<Candidate> fit_stages(const Response& response, const Patches& codes,
-                                  const std::function<bool(const Candidate&)>& explains) {
+std::optional<Candidate> fit_stage(const Response& response, const Patches& codes,
+                                   const std::function<bool(const Candidate&)>& explains) {
   // Programs write a power into files that say sRGB, or that say nothing.
   const bool is_in_doubt =
       !response.is_operator() && !response.signal.is_absolute() && !response.signal.is_linear();
@@ -183,9 +183,7 @@ std::vector<Candidate> fit_stages(const Response& response, const Patches& codes
   std::ranges::stable_sort(good, {}, [](const StageTrial& trial) {
     return trial.free.size() + trial.candidate.look.steps.size();
   });
-  std::vector<Candidate> candidates;
-  for (const StageTrial& trial : good) candidates.push_back(trial.candidate);
-  return candidates;
+  return good.empty() ? std::nullopt : std::optional(good[0].candidate);
 }
 
 }  // namespace tonemill

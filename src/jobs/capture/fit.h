@@ -9,9 +9,9 @@ namespace tonemill {
 double fit_parameters(Candidate& candidate, const Names& uniforms, const Response& response,
                       const Image& colours, const Image& codes);
 
-/// The catalogue's stages that `explains` accepts, each after an exposure if it needs one, with as few
-/// parameters changed as will do. The simplest comes first.
-std::vector<Candidate> fit_stages(const Response& response, const Patches& codes,
-                                  const std::function<bool(const Candidate&)>& explains);
+/// The simplest of the catalogue's stages that `explains` accepts, after an exposure if it needs one, with as
+/// few parameters changed as will do.
+std::optional<Candidate> fit_stage(const Response& response, const Patches& codes,
+                                   const std::function<bool(const Candidate&)>& explains);
 
 }  // namespace tonemill

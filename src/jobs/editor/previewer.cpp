@@ -31,9 +31,10 @@ void paint_stops(Picture& picture) {
   const Value stops =
       log2(luminance(decode(picture.colour, picture.signal), picture.signal.primaries) / mid_grey);
   picture.colour = rgb(0, 0, 0);
-  for (auto band = false_colours().rbegin(); band != false_colours().rend(); ++band)
-    picture.colour = select(stops < band->below_stops, rgb(band->colour[0], band->colour[1], band->colour[2]),
-                            picture.colour);
+  double from_stops = -1000;
+  for (const auto& [below_stops, colour] : false_colours())
+    picture.colour = select(stops < std::exchange(from_stops, below_stops), picture.colour,
+                            rgb(colour[0], colour[1], colour[2]));
   picture.signal = screen_signal;
 }
 
