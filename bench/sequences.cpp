@@ -11,8 +11,8 @@ void sequences(const Setup& setup) {
   const std::string large = folder / "large.exr";
   remove_all(folder);
   make_folder(folder / "ffmpeg");
-  time_program({program, "render", setup.frame, "--look", "as-is", "--size", "1920x1080", "--depth", "16",
-                "-o", frame});
+  time_program(
+      {"oiiotool", setup.frame, "--resize", "1920x1080", "-d", "half", "--compression", "zip", "-o", frame});
   // Stacked: an enlarged picture would be smoother, and copies side by side would compress into each other.
   Names stack{"oiiotool", setup.frame};
   stack.insert(stack.end(), 9, "--dup");

@@ -21,11 +21,11 @@ std::uint64_t word_at(const std::uint8_t* bytes) {
   return word;
 }
 
-/// From about an eighth of the bytes. Returns whether they look like noise.
+/// From about a sixteenth of the bytes. Returns whether they look like noise.
 bool count_symbols(ConstBytes bytes, isal_huff_histogram& histogram) {
   constexpr std::size_t period_bytes =
       1536;  // A multiple of the dither's, at any depth: flat colour repeats there.
-  constexpr std::size_t probe_spacing = 61;
+  constexpr std::size_t probe_spacing = 127;
   std::size_t zeros = 0;
   std::size_t repeats = 0;
   for (std::size_t at = period_bytes; at + 8 <= bytes.size(); at += probe_spacing) {
@@ -83,10 +83,13 @@ std::optional<Buffer> deflate_noise(ConstBytes bytes, bool is_last) {
   const std::uint8_t* end = in + bytes.size();
   while (end - in >= 16) {
     if ((word_at(in) | word_at(in + 8)) != 0) {
-      for (int group = 0; group < 4; ++group, in += 3) {
-        add_literal(in[0]);
-        add_literal(in[1]);
-        add_literal(in[2]);
+      // Three codes are joined first, so that only one addition waits for the last.
+      for (int group = 0; group < 5; ++group, in += 3) {
+        const auto& sizes = codes.lit_table_sizes;
+        const auto code = [&](int at) -> std::uint64_t { return codes.lit_table[in[at]]; };
+        const unsigned first = sizes[in[0]];
+        const unsigned both = first + sizes[in[1]];
+        writer.add(code(0) | code(1) << first | code(2) << both, both + sizes[in[2]]);
         writer.flush();
       }
       continue;

@@ -82,11 +82,12 @@ class CpuFrame : public Frame {
     if (bindings_[index] || stored_[index].channel_count > 0) return;
     const Layer& layer = plan_.layers[index];
     const Pass& pass = passes_[index];
-    const bool is_cached = cache_ != nullptr && pass.is_stored && !layer.source;
+    // With a cache, even a layer that is cheap to make band by band is cheaper to keep.
+    const bool is_cached = cache_ != nullptr && !layer.source && (pass.is_stored || layer.filter);
     if (is_cached && (stored_[index] = cache_->find(content_of(index, uniforms))).channel_count > 0) return;
     for (const cpu::Program::Input& input : pass.program.inputs) prepare(input.layer, uniforms);
     bindings_[index].emplace(pass.program, uniforms);
-    if (!pass.is_stored) return;
+    if (!pass.is_stored && !is_cached) return;
     if (layer.source) {
       stored_[index] = sources_[*layer.source]->read_all();
     } else if (layer.stencil) {
@@ -127,7 +128,7 @@ class CpuFrame : public Frame {
   }
 
   [[nodiscard]] Image rows(int index, int y, int count) const {
-    if (passes_[index].is_stored) return stored_[index].rows(y, count);
+    if (stored_[index].channel_count > 0) return stored_[index].rows(y, count);
     const Layer& layer = plan_.layers[index];
     if (layer.source) return sources_[*layer.source]->read(y, count);
     Image band = Image::planar({layer.extent.width, count}, layer.channel_count);
