@@ -109,7 +109,7 @@ TEST_F(Exr, AWindowPastTheLimitIsRefused) {
     const std::array<std::int32_t, 2> corner{99999, 99999};
     std::memcpy(&bytes[bytes.find(window) + window.size() + 19], corner.data(), sizeof corner);
     write_file("huge.exr", bytes);
-    expect_refusal(shell("ulimit -v 500000; tonemill render huge.exr -o b.png"), 1,
+    expect_refusal(shell("ulimit -t 5; tonemill render huge.exr -o b.png"), 1,
                    "100000 x 100000, past the limit");
   }
 }

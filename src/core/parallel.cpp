@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
+#include <vector>
 
 namespace tonemill {
 namespace {
@@ -19,11 +21,17 @@ void stream(int count, int in_flight, const std::function<InOrder(int)>& work) {
     if (next >= count) flow.stop();
     return next++;
   };
-  const auto finish = [](const InOrder& rest) { rest(); };
+  // Held here, since the pipeline leaks what is waiting in it when something throws.
+  std::vector<InOrder> waiting(in_flight);
+  const auto start = [&](int index) {
+    waiting[index % in_flight] = work(index);
+    return index;
+  };
+  const auto finish = [&](int index) { std::exchange(waiting[index % in_flight], {})(); };
   tbb::parallel_pipeline(in_flight,
                          tbb::make_filter<void, int>(tbb::filter_mode::serial_in_order, deal) &
-                             tbb::make_filter<int, InOrder>(tbb::filter_mode::parallel, work) &
-                             tbb::make_filter<InOrder, void>(tbb::filter_mode::serial_in_order, finish));
+                             tbb::make_filter<int, int>(tbb::filter_mode::parallel, start) &
+                             tbb::make_filter<int, void>(tbb::filter_mode::serial_in_order, finish));
 }
 
 }  // namespace

@@ -50,14 +50,19 @@ struct AllChannels {
   Imf::FrameBuffer buffer;
 };
 
-Imf::Header merged_header(Imf::Header header, const std::vector<Conf::Property>& attributes) {
-  for (const char* name : {"tiles", "type", "chunkCount"}) header.erase(name);
+Imf::Header merged_header(const Imf::Header& first, const std::vector<Conf::Property>& attributes) {
+  Imf::Header header;  // Built afresh, since the library's `erase` leaks.
+  for (auto each = first.begin(); each != first.end(); ++each) {
+    const std::string name = each.name();
+    const bool is_layout = name == "tiles" || name == "type" || name == "chunkCount";
+    if (!is_layout && std::ranges::count(attributes, name, &Conf::Property::name) == 0)
+      header.insert(name, each.attribute());
+  }
   header.lineOrder() = Imf::INCREASING_Y;
   header.compression() = Imf::ZIP_COMPRESSION;
   for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel)
     channel.channel().type = Imf::FLOAT;
   for (const auto& [type, name, value, place] : attributes) {
-    header.erase(name);
     if (type == "Float") {
       header.insert(name, Imf::FloatAttribute(static_cast<float>(*parse_number(value))));
     } else if (type == "Int" || type == "Bool") {
