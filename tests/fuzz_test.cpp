@@ -97,7 +97,6 @@ TEST_F(Fuzz, EveryTargetHasSeedsThatItReads) {
 TEST_F(Fuzz, WhatOnceBrokeAParserIsRefused) {
   for (const auto& entry : std::filesystem::directory_iterator(source_path("tests/fuzz/found"))) {
     const std::string name = entry.path().filename();
-    if (name.starts_with('.')) continue;
     EXPECT_NE(
         error_of([&] { fuzz_targets().at(name.substr(0, name.find('-')))(read_file(entry.path(), 1)); }),
         "no error")

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view decimal_digits = "0123456789";
 constexpr std::size_t max_frame_digits = 15;
-constexpr std::size_t max_frames = 10'000'000;
+constexpr std::size_t max_frames = 1'000'000;
 
 /// Takes a whole number from the start of `text`.
 std::optional<FrameNumber> take_number(std::string_view& text) {
@@ -101,7 +101,7 @@ std::vector<FrameNumber> parse_frames(std::string_view typed) {
       wrong_call("--frames names more than {} frames", max_frames);
     for (FrameNumber frame = *first; frame <= *last; frame += *step) frames.push_back(frame);
   }
-  std::ranges::sort(frames);
+  std::ranges::stable_sort(frames);  // A merge, which rising runs suit.
   frames.erase(std::unique(frames.begin(), frames.end()), frames.end());
   return frames;
 }
