@@ -28,11 +28,9 @@ Names corona_stages(Names stages) {
   return stages;
 }
 
-Names corona_with(const std::optional<std::string>& lens) {
+Names corona_with(const Names& lens) {
   Names options{"--set", "output.encoding=gamma"};
-  for (const std::string& stage :
-       corona_stages(lens ? Names{"bloom_glare " + *lens, "blur", "sharpen"} : Names()))
-    options.insert(options.end(), {"--stage", stage});
+  for (const std::string& stage : corona_stages(lens)) options.insert(options.end(), {"--stage", stage});
   return options;
 }
 
@@ -49,12 +47,15 @@ void file_to_file(const Setup& setup) {
                      ffmpeg_filter, "-compression_level", "1",  "-pred", "up",        theirs};
   std::vector<std::pair<std::string, Names>> variants{
       {"corona, seven operators", corona_with({})},
-      {"corona, lens effects of size 1", corona_with("size=1")},
-      {"corona, lens effects of size 15", corona_with("size=15")},
-      {"corona, lens effects of size 100", corona_with("size=100")},
+
       {"elden-ring, 10 bits", {"--look", "elden-ring"}},
       {"elden-ring, 8 bits", {"--look", "elden-ring", "--depth", "8"}}};
 
+  for (const int size : {1, 15, 100}) {
+    const std::string lens = fmt::format("bloom_glare size={}", size);
+    variants.emplace_back("corona, " + lens, corona_with({lens}));
+    variants.emplace_back("the same, blur, sharpen", corona_with({lens, "blur", "sharpen"}));
+  }
   for (unsigned threads = 1; threads < std::thread::hardware_concurrency(); threads *= 2)
     variants.push_back(
         {fmt::format("gt7 with --threads {}", threads), {"--threads", std::to_string(threads)}});

@@ -4,13 +4,13 @@
 namespace tonemill::test {
 namespace {
 
-using Filter = std::function<Value(Plan&, const Value&, Extent)>;
-
-Image filtered(const Image& image, const Filter& filter, Backend backend = Backend::cpu) {
+Image filtered(const Image& image, const stages::LensKernel& kernel) {
   Plan plan;
-  plan.add_result({filter(plan, read_colour(plan.add_source(image.extent, 3)), image.extent)}, image.extent);
+  plan.add_result(
+      {stages::apply_lens(plan, read_colour(plan.add_source(image.extent, 3)), image.extent, {kernel})},
+      image.extent);
   Image result = Image::planar(image.extent, 3);
-  make_renderer(backend, plan)->render({source_of(image)}, result);
+  make_renderer(Backend::cpu, plan)->render({source_of(image)}, result);
   return result;
 }
 
@@ -22,7 +22,7 @@ double energy(const Image& image, int channel = 1) {
 // every pixel, which also rules out blocks and rings.
 
 TEST(CoronaBloom, MatchesTheMoffatKernel) {
-  for (const double a : {0.15, 0.5, 1.0, 2.0, 3.6, 8.0}) {
+  for (const double a : {0.15, 0.5, 1.0, 1.5, 2.0, 2.8, 3.6, 5.0, 8.0}) {
     const auto kernel = [&](int x, int y) { return std::pow(1 + (x * x + y * y) / (a * a), -1.25); };
     double sum = 4 * std::numbers::pi * a * a * std::sqrt(a / 500);  // Beyond a radius of 500.
     for (int i = 0; i < 1001 * 1001; ++i)
@@ -30,10 +30,7 @@ TEST(CoronaBloom, MatchesTheMoffatKernel) {
                  ? kernel(i % 1001 - 500, i / 1001 - 500)
                  : 0;
     for (const int at : {64, 67}) {
-      const Image bloom =
-          filtered(impulse({141, 128}, at, 61), [&](Plan& plan, const Value& c, Extent extent) {
-            return stages::moffat_blur(plan, c, extent, {a, a, a});
-          });
+      const Image bloom = filtered(impulse({141, 128}, at, 61), stages::moffat_kernel({141, 128}, {a, a, a}));
       const Image error = image_of(bloom.extent, [&](int x, int y) {
         return Triple{x == at && y == 61 ? 0 : bloom.get(x, y, 1) / (kernel(x - at, y - 61) / sum) - 1};
       });
@@ -56,12 +53,10 @@ TEST(CoronaBloom, DispersesWidthAndNotEnergyAboveAThreshold) {
 }
 
 TEST(CoronaGlare, MatchesThePowerLawAlongAndTheGaussianAcross) {
-  for (const auto& [sigma, degrees] : {std::pair{2.0, 0.0}, {2.0, 15}, {2.7, 45}, {3.9, 80}, {5.2, 15}}) {
+  for (const auto& [sigma, degrees] :
+       {std::pair{2.0, 0.0}, {2.0, 15}, {2.7, 45}, {3.9, 80}, {4.4, 30}, {4.5, 30}, {5.2, 15}}) {
     const stages::Streaks streaks{2, degrees, sigma};
-    const Image glare =
-        filtered(impulse({256, 256}, 129, 128), [&](Plan& plan, const Value& c, Extent extent) {
-          return stages::streak_glare(plan, c, extent, streaks);
-        });
+    const Image glare = filtered(impulse({256, 256}, 129, 128), stages::streak_kernel({256, 256}, streaks));
     const double radians = degrees * std::numbers::pi / 180;
     double worst = 0;
     for (int i = 0; i < 256 * 256; ++i) {

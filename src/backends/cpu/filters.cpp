@@ -114,36 +114,52 @@ void accumulate_rows(const Taps& taps, const Image& rows, int first_input, const
   }
 }
 
-HWY_INLINE std::array<float, stencil_margin> stencil_run(
-    const float* plane, const std::vector<std::pair<std::ptrdiff_t, float>>& taps) {
-  std::array<Vector, stencil_margin / lanes> sums;
-  sums.fill(all(0));
+struct NearTap {
+  std::ptrdiff_t offset;
+  float weight;
+};
+
+/// Stores the vectors that start within `count`.
+HWY_INLINE void stencil_run(const float* plane, std::span<const NearTap> taps, float* to, int count) {
+  static_assert(stencil_margin == group);
+  auto sums = zeros<Group>();
   for (const auto& [offset, weight] : taps) {
     for (std::size_t v = 0; v < sums.size(); ++v)
       sums[v] = hn::MulAdd(all(weight), hn::LoadU(floats, plane + offset + v * lanes), sums[v]);
   }
-  std::array<float, stencil_margin> run;
-  for (std::size_t v = 0; v < sums.size(); ++v) hn::StoreU(sums[v], floats, &run[v * lanes]);
-  return run;
+  for (int v = 0; v < group / lanes; ++v) {
+    if (v * lanes < count) store(sums[v], to + std::ptrdiff_t{v} * lanes);
+  }
 }
 
 void convolve_rows(const Stencil& stencil, const StencilInput& input, int top, const Image& to) {
   const Image& from = input.image;
   const std::ptrdiff_t stride = from.channels[0].row_stride_bytes / std::ptrdiff_t{sizeof(float)};
-  std::vector<std::pair<std::ptrdiff_t, float>> near;
+  std::vector<NearTap> near(stencil.taps.size());
+  struct TapInReach {
+    const std::uint8_t* lit;
+    int first_row, column;
+    float weight;
+  };
+  std::vector<TapInReach> in_reach;
+  const int height = from.extent.height;
   // A run of columns at a time, down the band, so that each row finds the last one's taps in the cache.
   for (int x = 0; x < to.extent.width; x += stencil_margin) {
+    in_reach.clear();
+    for (const Stencil::Tap& tap : stencil.taps) {
+      if (const std::uint8_t* lit = input.lit_rows(x + tap.x))
+        in_reach.push_back({lit, top + tap.y, x + tap.x, tap.weight});
+    }
     for (int y = 0; y < to.extent.height; ++y) {
-      near.clear();
-      for (const Stencil::Tap& tap : stencil.taps) {
-        const int row = top + y + tap.y;
-        if (input.is_lit(x + tap.x, row)) near.emplace_back(row * stride + x + tap.x, tap.weight);
+      std::size_t count = 0;
+      for (const auto& [lit, first_row, column, weight] : in_reach) {
+        const int row = y + first_row;
+        near[count] = {row * stride + column, weight};
+        count += row >= 0 && row < height ? lit[row] : 0;
       }
-      for (int c = 0; c < to.channel_count; ++c) {
-        const auto run = stencil_run(from.channels[c].at<float>(0, 0), near);
-        std::copy_n(run.begin(), std::min(stencil_margin, to.extent.width - x),
-                    to.channels[c].at<float>(x, y));
-      }
+      for (int c = 0; c < to.channel_count; ++c)
+        stencil_run(from.channels[c].at<float>(0, 0), {near.data(), count}, to.channels[c].at<float>(x, y),
+                    to.extent.width - x);
     }
   }
 }
@@ -164,8 +180,9 @@ HWY_INLINE void part_even_from_odd(const float* in, int count, float* even, floa
   }
 }
 
+/// It stores the sums itself: returned, GCC keeps them in memory throughout.
 template <bool is_parted>
-HWY_INLINE Group sums_along_row(const Taps& taps, int output, const float* row, int odd_offset) {
+HWY_INLINE void sum_along_row(const Taps& taps, int output, const float* row, int odd_offset, float* to) {
   auto sums = zeros<Group>();
   int input = taps.first(output);
   for (const float weight : taps.weights(output)) {
@@ -174,7 +191,7 @@ HWY_INLINE Group sums_along_row(const Taps& taps, int output, const float* row, 
       sums[v] = hn::MulAdd(all(weight), hn::LoadU(floats, run + v * lanes), sums[v]);
     ++input;
   }
-  return sums;
+  for (std::size_t v = 0; v < sums.size(); ++v) hn::StoreU(sums[v], floats, to + v * lanes);
 }
 
 /// Vectors along the row where the weights repeat, and single outputs at its ends.
@@ -188,21 +205,22 @@ void filter_repeating(const Taps& taps, const Repetition& repeat, const Image& f
     const float* in = from.channels[part % to.channel_count].at<float>(0, part / to.channel_count);
     auto* out = to.channels[part % to.channel_count].at<float>(0, part / to.channel_count);
     if (repeat.inputs == 2) part_even_from_odd(in, from.extent.width, parted, parted + half);
-    const auto sums_of = [&](int output) HWY_ATTR {
-      return repeat.inputs == 2 ? sums_along_row<true>(taps, output, parted, half)
-                                : sums_along_row<false>(taps, output, in, 0);
+    const auto sum = [&](int output, float* into) HWY_ATTR {
+      repeat.inputs == 2 ? sum_along_row<true>(taps, output, parted, half, into)
+                         : sum_along_row<false>(taps, output, in, 0, into);
     };
     for (int period = 0; period < periods; period += group) {
       const int x =
           repeat.begin + std::min(period, periods - group) * repeat.outputs;  // The last group overlaps.
-      const Group first = sums_of(x);
       if (repeat.outputs == 1) {
-        for (std::size_t v = 0; v < first.size(); ++v) hn::StoreU(first[v], floats, out + x + v * lanes);
+        sum(x, out + x);
         continue;
       }
-      const Group second = sums_of(x + 1);
-      for (std::size_t v = 0; v < first.size(); ++v)
-        hn::StoreInterleaved2(first[v], second[v], floats, out + x + 2 * v * lanes);
+      alignas(64) std::array<std::array<float, group>, 2> phases;
+      sum(x, phases[0].data());
+      sum(x + 1, phases[1].data());
+      for (std::ptrdiff_t i = 0; i < group; i += lanes)
+        hn::StoreInterleaved2(load(&phases[0][i]), load(&phases[1][i]), floats, out + x + 2 * i);
     }
     const auto single = [&](int x) {
       out[x] = std::inner_product(taps.weights(x).begin(), taps.weights(x).end(), in + taps.first(x), 0.0F);
@@ -249,8 +267,7 @@ HWY_EXPORT(convolve_rows);
 
 StencilInput::StencilInput(Extent extent, int channel_count)
     : padded_(Image::planar({extent.width + 2 * stencil_margin, extent.height}, channel_count)),
-      runs_in_row_(extent.width / stencil_margin + 3),
-      lit_runs_(runs_in_row_ * extent.height),
+      lit_(std::size_t{1} * (extent.width / stencil_margin + 2) * extent.height),
       image(padded_.crop(stencil_margin, 0, extent)) {}
 
 void StencilInput::fill_rows(int y, int count, const std::function<void(const Image&)>& fill) {
@@ -262,8 +279,9 @@ void StencilInput::fill_rows(int y, int count, const std::function<void(const Im
     std::fill_n(samples - stencil_margin, stencil_margin, 0);
     std::fill_n(samples + width, stencil_margin, 0);
     for (int x = 0; x < width; x += stencil_margin) {
-      if (std::count(samples + x, samples + x + stencil_margin, 0.0F) < stencil_margin)
-        lit_runs_[row * runs_in_row_ + x / stencil_margin + 1] = 1;
+      if (std::count(samples + x, samples + x + stencil_margin, 0.0F) == stencil_margin) continue;
+      for (const std::size_t pair : {x / stencil_margin, x / stencil_margin + 1})
+        lit_[pair * image.extent.height + row] = 1;
     }
   }
 }

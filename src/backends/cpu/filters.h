@@ -38,17 +38,15 @@ class StencilInput {
   /// Has `fill` write some rows. Different rows can be filled at once.
   void fill_rows(int y, int count, const std::function<void(const Image&)>& fill);
 
-  /// Whether the `stencil_margin` pixels from (x, y), which may lie anywhere, hold any light.
-  [[nodiscard]] bool is_lit(int x, int y) const {
-    if (y < 0 || y >= image.extent.height || x <= -stencil_margin || x >= image.extent.width) return false;
-    const std::size_t run = y * runs_in_row_ + (x + stencil_margin) / stencil_margin;
-    return (lit_runs_[run] | lit_runs_[run + 1]) != 0;
+  /// For each row, 1 if the `stencil_margin` pixels from column `x` may hold light. Null if they lie outside.
+  [[nodiscard]] const std::uint8_t* lit_rows(int x) const {
+    if (x <= -stencil_margin || x >= image.extent.width) return nullptr;
+    return &lit_[std::size_t{1} * ((x + stencil_margin) / stencil_margin) * image.extent.height];
   }
 
  private:
   Image padded_;
-  std::size_t runs_in_row_;
-  std::vector<std::uint8_t> lit_runs_;
+  std::vector<std::uint8_t> lit_;  ///< For each pair of neighbouring runs, a column.
 
  public:
   const Image image;

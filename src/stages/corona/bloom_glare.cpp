@@ -32,17 +32,18 @@ Value add_bloom_and_glare(Context& s, const Value& c) {
   const Extent extent = s.picture.extent;
   const double size_pixels = args.number("size") / 100 * std::hypot(extent.width, extent.height);
   const Value bright = clamp(c - s.number("threshold"), 0, max_light);
-  Value result = c;
+  std::vector<LensKernel> kernels;
   if (args.number("bloom_intensity") > 0) {
-    result = result + s.number("bloom_intensity") *
-                          moffat_blur(s.plan, bright, extent, bloom_widths_pixels(args, size_pixels));
+    kernels.push_back(moffat_kernel(extent, bloom_widths_pixels(args, size_pixels)));
+    kernels.back().gain = s.number("bloom_intensity");
   }
   const Streaks streaks{glare_line_count(args), args.number("rotation"),
                         std::hypot(args.number("streak_blur") * size_pixels * 0.036, 2)};
   if (args.number("glare_intensity") > 0 && streaks.line_count > 0) {
-    result = result + s.number("glare_intensity") * streak_glare(s.plan, bright, extent, streaks);
+    kernels.push_back(streak_kernel(extent, streaks));
+    kernels.back().gain = s.number("glare_intensity");
   }
-  return result;
+  return c + apply_lens(s.plan, bright, extent, kernels);
 }
 
 }  // namespace

@@ -4,10 +4,9 @@
 #include <numeric>
 
 #include "stages/corona/lens.h"
-#include "stages/spatial/pyramid.h"
 
-// The kernel is a sum of Gaussians: the pixel itself, two at full size, and then a pyramid's. Their weights
-// are fitted to its values at whole pixels, since on a small picture `a` is well under one.
+// The kernel is a sum of Gaussians: the pixel itself, up to two at full size, and then a pyramid's. Their
+// weights are fitted to its values at whole pixels, since on a small picture `a` is well under one.
 
 namespace tonemill::stages {
 namespace {
@@ -17,7 +16,7 @@ using Vector = std::vector<double>;
 constexpr std::array<double, 2> fine_sigmas{0.6, 1.1};
 constexpr int fine_count = 1 + fine_sigmas.size();
 /// The first two levels lie further apart than the rest, which would leave a ring of 5 %.
-constexpr double bridging_sigma = 3.2;
+constexpr double bridging_sigma = 3;
 
 double moffat(double distance_squared, double a) { return std::pow(1 + distance_squared / (a * a), -1.25); }
 
@@ -44,21 +43,36 @@ double sampled_gaussian(double distance_squared, double sigma) {
          (2 * std::numbers::pi * std::pow(sigma * aliases, 2));
 }
 
+struct Fit {
+  Vector weights;
+  double worst_error = 0;
+};
+
 /// Weights, none negative, that make the columns' sum as near to 1 as they can in every row.
-Vector fit_to_ones(const std::vector<Vector>& columns) {
-  Vector weights(columns.size());
+Fit fit_to_ones(const std::vector<Vector>& columns) {
+  const auto dot = [](const Vector& a, const Vector& b) {
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+  };
   Vector missing(columns[0].size(), 1);
+  std::vector<Vector> products(columns.size());
+  Vector sums(columns.size());
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    for (const Vector& other : columns) products[k].push_back(dot(columns[k], other));
+    sums[k] = dot(columns[k], missing);
+  }
+  Fit fit{Vector(columns.size())};
   for (int round = 0; round < 400; ++round) {
     for (std::size_t k = 0; k < columns.size(); ++k) {
-      const auto dot_with = [&](const Vector& other) {
-        return std::inner_product(other.begin(), other.end(), columns[k].begin(), 0.0);
-      };
-      const double change = std::max(dot_with(missing) / dot_with(columns[k]), -weights[k]);
-      weights[k] += change;
-      for (std::size_t row = 0; row < missing.size(); ++row) missing[row] -= change * columns[k][row];
+      if (products[k][k] > 0)
+        fit.weights[k] =
+            std::max(fit.weights[k] + (sums[k] - dot(products[k], fit.weights)) / products[k][k], 0.0);
     }
   }
-  return weights;
+  for (std::size_t row = 0; row < missing.size(); ++row) {
+    for (std::size_t k = 0; k < columns.size(); ++k) missing[row] -= fit.weights[k] * columns[k][row];
+    fit.worst_error = std::max(fit.worst_error, std::abs(missing[row]));
+  }
+  return fit;
 }
 
 Vector moffat_weights(double a, const Vector& sigmas, double reach_pixels) {
@@ -69,20 +83,29 @@ Vector moffat_weights(double a, const Vector& sigmas, double reach_pixels) {
   std::vector<Vector> columns;
   for (const double sigma : sigmas) {
     Vector& column = columns.emplace_back();
+    const double sampled_sigma = sigma > 0 ? sigma_to_sample(sigma) : 0;
     for (const double d2 : distances_squared)
-      column.push_back(sampled_gaussian(d2, sigma) / (moffat(d2, a) / sum));
+      column.push_back(sampled_gaussian(d2, sampled_sigma) / (moffat(d2, a) / sum));
   }
-  return fit_to_ones(columns);
+  // The Gaussians at full size cost more than all the others, so each is left out if it is not missed.
+  constexpr double unnoticed = 0.03;
+  Fit fit = fit_to_ones(columns);
+  for (int k = 1; k < fine_count; ++k) {
+    std::ranges::fill(columns[k], 0);
+    const Fit without = fit_to_ones(columns);
+    if (without.worst_error > unnoticed) break;
+    fit = without;
+  }
+  return fit.weights;
 }
 
 }  // namespace
 
-Value moffat_blur(Plan& plan, const Value& image, Extent extent, const Triple& a_pixels) {
-  const Pyramid pyramid;
+LensKernel moffat_kernel(Extent extent, const Triple& a_pixels) {
   const double diagonal = std::hypot(extent.width, extent.height);
   Vector sigmas{0, fine_sigmas[0], fine_sigmas[1], bridging_sigma};
   for (int level = 1; level == 1 || sigmas.back() < diagonal; ++level)
-    sigmas.push_back(pyramid.sigma_pixels(level));
+    sigmas.push_back(lens_pyramid.sigma_pixels(level));
 
   std::array<Vector, 3> fitted;
   Triple unspread{};
@@ -92,24 +115,22 @@ Value moffat_blur(Plan& plan, const Value& image, Extent extent, const Triple& a
     // does.
     unspread[c] = 1 - std::accumulate(fitted[c].begin() + 1, fitted[c].end(), 0.0);
   }
-  const auto weight = [&](std::size_t k) { return rgb(fitted[0][k], fitted[1][k], fitted[2][k]); };
-
-  Value result = image * rgb(unspread[0], unspread[1], unspread[2]);
-  for (int k = 1; k < fine_count; ++k) {
-    const bool matters = std::max({fitted[0][k], fitted[1][k], fitted[2][k]}) > 0;
-    if (matters) result = result + weight(k) * gaussian_blur(plan, image, extent, sigmas[k]);
-  }
-  std::vector<Value> levels{0};
-  for (std::size_t k = fine_count + 1; k < sigmas.size(); ++k) levels.push_back(weight(k));
-  const auto term = [&](int level, const Value& own, Extent size) {
-    if (level != 1) return levels[level] * own;
-    const double extra_sigma =
-        std::sqrt(std::pow(bridging_sigma, 2) - std::pow(pyramid.sigma_pixels(1), 2)) / 2;
-    return levels[1] * own + weight(fine_count) * gaussian_blur(plan, own, size, extra_sigma);
+  const auto weight = [=](std::size_t k) { return rgb(fitted[0][k], fitted[1][k], fitted[2][k]); };
+  const auto term = [=](Plan& plan, int level, const Value& own, Extent size) {
+    if (level > 1) return weight(fine_count + level) * own;
+    if (level == 1)
+      return weight(fine_count + 1) * own +
+             weight(fine_count) * lens_pyramid.widened(plan, own, size, 1, bridging_sigma);
+    Value total = own * rgb(unspread[0], unspread[1], unspread[2]);
+    for (int k = 1; k < fine_count; ++k) {
+      if (std::max({fitted[0][k], fitted[1][k], fitted[2][k]}) > 0)
+        total = total + weight(k) * gaussian_blur(plan, own, size, sigmas[k]);
+    }
+    return total;
   };
-  result = result + pyramid.sum(plan, image, extent, static_cast<int>(levels.size()), term);
-  levels[1] = levels[1] + weight(fine_count);
-  return result + pyramid.spilled(plan, image, extent, levels);
+  std::vector<Value> shares{0, weight(fine_count) + weight(fine_count + 1)};
+  for (std::size_t k = fine_count + 2; k < sigmas.size(); ++k) shares.push_back(weight(k));
+  return {term, shares};
 }
 
 }  // namespace tonemill::stages

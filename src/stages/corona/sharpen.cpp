@@ -19,27 +19,10 @@ double sigma_of_radius(double radius) {
   return std::lerp(below->second, above->second, (radius - below->first) / (above->first - below->first));
 }
 
-/// Sampled at whole pixels, a narrow Gaussian comes out narrower still. This one comes out as wide as asked.
-double sigma_to_sample(double sigma) {
-  constexpr int middle = 8;
-  if (sigma > 1) return sigma;
-  Range bounds{0.05, 1.1};
-  for (int halving = 0; halving < 30; ++halving) {
-    const double trial = (bounds.low + bounds.high) / 2;
-    const Taps taps = Taps::gaussian(2 * middle + 1, trial);
-    double variance = 0;
-    int offset = taps.first(middle) - middle;
-    for (const float weight : taps.weights(middle)) variance += weight * std::pow(offset++, 2);
-    (variance < sigma * sigma ? bounds.low : bounds.high) = trial;
-  }
-  return bounds.low;
-}
-
 Value corona_blur_of(Context& s, const Value& c) {
   if (s.args.number("radius") == 0) return c;
   s.needs("neighbouring pixels");
-  return gaussian_blur(s.plan, c, s.picture.extent,
-                       sigma_to_sample(sigma_of_radius(s.args.number("radius"))));
+  return gaussian_blur(s.plan, c, s.picture.extent, sigma_of_radius(s.args.number("radius")));
 }
 
 Parameter blur_radius(double initial) {

@@ -5,10 +5,10 @@
 
 #include "graph/functions.h"
 #include "stages/corona/lens.h"
-#include "stages/spatial/pyramid.h"
 
-// Going down a pyramid and back gives the lines their width, and a stencil at the bottom their length. That
-// blur is round, so within five widths of the light a streak is smoother than the power law.
+// Going down the pyramid and back, with a last blur, gives the lines their width, and a stencil at the bottom
+// their length. That blur is round, so within five widths of the light a streak is smoother than the power
+// law.
 
 namespace tonemill::stages {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 constexpr double streak_power = 2.43;
 
 /// Taps times pixels that the nearest stencil may cost. Past its reach a streak goes on at the next level,
-/// with the same light in each length but twice the width.
+/// with the same light in each length but up to twice the width.
 constexpr double stencil_budget = 5e8;
 
 double streak_weight(double d) { return 0.033 / std::pow(d, streak_power); }
@@ -86,9 +86,9 @@ class StencilSum {
 
 }  // namespace
 
-Value streak_glare(Plan& plan, const Value& image, Extent extent, const Streaks& streaks) {
-  const int base = std::max(static_cast<int>(std::log2(streaks.sigma_pixels)), 1);
-  const Pyramid pyramid{streaks.sigma_pixels / Pyramid{1}.sigma_pixels(base)};
+LensKernel streak_kernel(Extent extent, const Streaks& streaks) {
+  int base = 1;
+  while (lens_pyramid.sigma_pixels(base + 1) <= streaks.sigma_pixels) ++base;
   const double diagonal = std::hypot(extent.width, extent.height);
   const double base_pixels = std::ldexp(1.0 * extent.width * extent.height, -2 * base);
   const double reach =
@@ -113,13 +113,15 @@ Value streak_glare(Plan& plan, const Value& image, Extent extent, const Streaks&
   for (const StencilSum& sum : sums) in_core -= sum.total;
   sums[base].add(0, 0, in_core);
 
-  const Value lines = pyramid.sum(
-      plan, image, extent, static_cast<int>(sums.size()), [&](int level, const Value& own, Extent size) {
-        return level < base ? std::nullopt : std::optional(plan.convolve(own, size, sums[level].stencil()));
-      });
-  std::vector<Value> core(base + 1);
-  core[base] = sums[base].total;
-  return max(lines, 0) + pyramid.spilled(plan, image, extent, core);
+  const auto term = [=](Plan& plan, int level, const Value& own, Extent size) -> Value {
+    if (level < base) return 0;
+    return plan.convolve(
+        level == base ? lens_pyramid.widened(plan, own, size, level, streaks.sigma_pixels) : own, size,
+        sums[level].stencil());
+  };
+  std::vector<Value> shares(sums.size());
+  shares[base] = sums[base].total;
+  return {term, shares};
 }
 
 }  // namespace tonemill::stages

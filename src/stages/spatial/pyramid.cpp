@@ -4,8 +4,31 @@
 
 namespace tonemill {
 
+double sigma_to_sample(double sigma) {
+  constexpr int middle = 8;
+  if (sigma > 1) return sigma;
+  double low = 0.05;
+  double high = 1.1;
+  for (int halving = 0; halving < 30; ++halving) {
+    const double trial = (low + high) / 2;
+    const Taps taps = Taps::gaussian(2 * middle + 1, trial);
+    double variance = 0;
+    int offset = taps.first(middle) - middle;
+    for (const float weight : taps.weights(middle)) variance += weight * std::pow(offset++, 2);
+    (variance < sigma * sigma ? low : high) = trial;
+  }
+  return low;
+}
+
 double Pyramid::sigma_pixels(int level) const {
   return step_sigma * std::sqrt(2 * (std::pow(4, level) - 1) / 3);
+}
+
+Value Pyramid::widened(Plan& plan, const Value& image, Extent extent, int level,
+                       double to_sigma_pixels) const {
+  const double variance =
+      std::ldexp(std::pow(to_sigma_pixels, 2) - std::pow(sigma_pixels(level), 2), -2 * level);
+  return variance > 1e-3 ? gaussian_blur(plan, image, extent, std::sqrt(variance)) : image;
 }
 
 Value Pyramid::sum(Plan& plan, const Value& image, Extent extent, int level_count, const Term& term) const {
@@ -20,7 +43,7 @@ Value Pyramid::sum(Plan& plan, const Value& image, Extent extent, int level_coun
   };
 
   const std::function<Value(int, const Value&, Extent)> from = [&](int level, const Value& own, Extent size) {
-    Value total = term(level, own, size).value_or(0);
+    Value total = term(level, own, size);
     if (level + 1 == level_count) return total;
     const Value smaller = plan.resample(own, {down(size.width), down(size.height)});
     return total + plan.resample(from(level + 1, smaller, {coarser(size.width), coarser(size.height)}),
@@ -43,8 +66,8 @@ Value Pyramid::spilled(Plan& plan, const Value& image, Extent extent,
 }
 
 Value gaussian_blur(Plan& plan, const Value& image, Extent extent, double sigma_pixels) {
-  return plan.resample(
-      image, {Taps::gaussian(extent.width, sigma_pixels), Taps::gaussian(extent.height, sigma_pixels)});
+  const double sigma = sigma_to_sample(sigma_pixels);
+  return plan.resample(image, {Taps::gaussian(extent.width, sigma), Taps::gaussian(extent.height, sigma)});
 }
 
 }  // namespace tonemill

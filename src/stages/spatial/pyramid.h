@@ -4,7 +4,7 @@
 // width, and the result does not depend on where a light lies on the coarse grids.
 
 #include <functional>
-#include <optional>
+
 #include <vector>
 
 #include "graph/plan.h"
@@ -19,7 +19,10 @@ struct Pyramid {
   /// The Gaussian that going down to a level and back makes, in full-size pixels.
   [[nodiscard]] double sigma_pixels(int level) const;
 
-  using Term = std::function<std::optional<Value>(int level, const Value& image, Extent extent)>;
+  /// A level's image, blurred so that it comes back as this wider Gaussian.
+  Value widened(Plan& plan, const Value& image, Extent extent, int level, double to_sigma_pixels) const;
+
+  using Term = std::function<Value(int level, const Value& image, Extent extent)>;
 
   /// The sum of each level's `term`, back at full size. Outside the picture is black. A level's pixels are
   /// 2^level wide.
@@ -33,6 +36,10 @@ struct Pyramid {
   Value spilled(Plan& plan, const Value& image, Extent extent, const std::vector<Value>& weights) const;
 };
 
+/// Sampled at whole pixels, a narrow Gaussian comes out narrower still. This one comes out as wide as asked.
+double sigma_to_sample(double sigma);
+
+/// Its variance is as asked, however narrow.
 Value gaussian_blur(Plan& plan, const Value& image, Extent extent, double sigma_pixels);
 
 }  // namespace tonemill
