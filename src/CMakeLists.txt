@@ -38,6 +38,10 @@ add_folder(jobs PUBLIC tonemill_importers tonemill_backends nlohmann_json::nlohm
            PRIVATE found::cminpack found::stb)
 add_folder(api PUBLIC tonemill_jobs)
 if(TONEMILL_SANITIZE)
+  foreach(parses_nothing IN ITEMS graph backends)  # Tracing them for the fuzzer only slows everything.
+    target_compile_options(tonemill_${parses_nothing} PRIVATE -fno-sanitize=fuzzer-no-link)
+  endforeach()
+  set_source_files_properties(core/samples.cpp formats/byte_filters.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
   target_compile_options(tonemill_backends PRIVATE -fno-sanitize=vptr)  # glslang is built without type information.
 endif()
 target_compile_definitions(tonemill_jobs PUBLIC TONEMILL_VERSION="${PROJECT_VERSION}")

@@ -1,3 +1,7 @@
+#include <OpenEXR/ImfDeepImage.h>
+#include <OpenEXR/ImfDeepImageIO.h>
+#include <OpenEXR/ImfStringAttribute.h>
+
 #include <cstdlib>
 #include <map>
 
@@ -9,6 +13,7 @@
 #include "fuzz/targets.h"
 #include "game_files.h"
 #include "importers/corona.h"
+#include "jobs/editor/look_json.h"
 #include "look/look_file.h"
 #include "stages/catalogue.h"
 #include "support.h"
@@ -22,6 +27,29 @@ using namespace std::string_literals;
 std::string picture_bytes(const std::string& name, int bits) {
   write_image(name, random_image({4, 2}, -2, 0), {}, bits);
   return read_file(name, 1);
+}
+
+Names exr_seeds() {
+  Names seeds{picture_bytes("a.exr", 16)};
+  Imf::Header header(5, 20);
+  header.insert("corona.elements", Imf::StringAttribute("a|a|b|c"));
+  const auto add = [&](Imf::Compression compression, const Names& channels) {
+    header.compression() = compression;
+    write_test_exr("a.exr", header, channels, [](int x, int, int) { return x; });
+    seeds.push_back(read_file("a.exr", 1));
+  };
+  add(Imf::ZIP_COMPRESSION, {"a.R", "a.G", "a.B", "a.A", "Z"});
+  add(Imf::ZIPS_COMPRESSION, {"Y"});
+  header.setTileDescription({4, 16});
+  add(Imf::NO_COMPRESSION, {"R", "G"});
+  Imf::DeepImage deep(Imath::Box2i({0, 0}, {2, 2}));
+  for (const char* name : {"R", "G", "B", "A", "Z"}) deep.insertChannel(name, Imf::HALF);
+  deep.level().sampleCounts().set(1, 0, 2);
+  Imf::Header deep_header(deep.dataWindow(), deep.dataWindow());
+  deep_header.compression() = Imf::NO_COMPRESSION;
+  Imf::saveDeepScanLineImage("a.exr", deep_header, deep);
+  seeds.push_back(read_file("a.exr", 1));
+  return seeds;
 }
 
 std::map<std::string, Names> good_inputs() {
@@ -44,35 +72,44 @@ std::map<std::string, Names> good_inputs() {
                         true}}};
   const std::string strip = strip_dds(std::identity());
   const std::string package = tpf_bytes({{"m10_00_CGrading0000", strip}});
-  write_test_exr("layers.exr", Imf::Header(5, 20), {"a.R", "a.G", "a.B", "a.A", "Z"},
-                 [](int x, int, int) { return x; });
+
   const std::string exif =
       "\xFF\xE1\0\x22"
       "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0"s;
   std::map<std::string, Names> inputs{
-      {"look",
+      {"options",
        {"!exposure.stops=1/2", "cdl slope=[1, 2, 3] id='a b'", "corona.curves master=0,0,0.5,0.6,1,1"}},
-      {"lists",
-       {"r;g;b\n1,5;2;3\n", "1,2,3\r\n", "f1-9x2,-3", "s2/5", "z50%", "z640x", "pshot.-012.exr",
-        "pa.%04d.$F2.##.exr"}},
-      {"cube", {cube, fmt::format("# captured at 0\n{0}# captured at 1\n{0}", cube)}},
+      {"csv", {"r;g;b\n1,5;2;3\n", "1,2,3\r\n", "# a\n\"0,5\"\t1e3\tnan\n"}},
+      {"frames", {"1-9x2,-3", "1..4:2", "2/5"}},
+      {"size", {"50%", "640x", "64x48"}},
+      {"names", {"shot.-012.exr", "a.%04d.$F2.##.exr"}},
+      {"layers",
+       {"\"Key|L-0|LightSelect|ColorMapped\"\n\na R G B L_0.R L_0.G L_0.B Z",
+        "\nb\nc a.left.Y a.RY\nb x y right.A"}},
+      {"cube", {cube}},
+      {"captures", {fmt::format("# captured at 0\n{0}# captured at 1\n{0}", cube)}},
       {"conf", {conf.text(), "Float colorMap.simpleExposure = 1\nVec3 colorMap.tint = 1 1 1\n"}},
       {"coffi", {stack, join({sections.root, sections.entities, sections.types}, "|||")}},
-      {"gparam",
-       {gparam_bytes(gparam),
-        R"(<gparam><game>Sekiro</game><unk0D>True</unk0D><unk40>6</unk40><groups><group name1="Tone Map[Yebis]">)"
+      {"gparam", {gparam_bytes(gparam)}},
+      {"xml",
+       {R"(<gparam><game>Sekiro</game><unk0D>True</unk0D><unk40>6</unk40><groups><group name1="Tone Map[Yebis]">)"
         R"(<param name1="GS Presents - ToneMap-ReinhardContrast" type="Float"><value id="0" timeOfDay="1">1.4</value></param></group></groups>)"
         R"(<unk3s><unk3 group_index="0" unk0C="1"><value_id>0</value_id></unk3></unk3s></gparam>)"}},
-      {"package", {package, wrap_dcx(package)}},
+      {"tpf", {package}},
+      {"dcx", {wrap_dcx(cube)}},
       {"dds", {strip, picture_bytes("a.dds", 10), picture_bytes("a.dds", 16)}},
-      {"exr", {picture_bytes("a.exr", 16), read_file("layers.exr", 1)}},
-      {"pictures",
-       {picture_bytes("a.pfm", 32), picture_bytes("a.jpg", 8).insert(2, exif),
-        "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\nEXPOSURE=2\nPRIMARIES=0 0 0 0 0 0 0 0\n\n-Y 2 +X 8\n\2\2\0\x08\x88\x40\x88\x20\x88\1\x88\x81\x40\x20\x10\x81\1\1\1\7"s}}};
-  for (const std::string& name : built_in_look_names())
+      {"exr", exr_seeds()},
+      {"tiff", {picture_bytes("a.tif", 8), picture_bytes("a.tif", 32)}},
+      {"pfm", {picture_bytes("a.pfm", 32)}},
+      {"jpeg", {picture_bytes("a.jpg", 8).insert(2, exif)}},
+      {"radiance",
+       {"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\nEXPOSURE=2\nPRIMARIES=0 0 0 0 0 0 0 0\n\n-Y 2 +X 8\n\2\2\0\x08\x88\x40\x88\x20\x88\1\x88\x81\x40\x20\x10\x81\1\1\1\7"s}}};
+  for (const std::string& name : built_in_look_names()) {
     inputs["look"].push_back(look_as_text(built_in_look(name), {}));
+    inputs["editor"].push_back(look_json(built_in_look(name)).dump());
+  }
   for (const Stage& stage : catalogue())
-    inputs["look"].push_back(stage.type + Arguments(stage.parameters).describe());
+    inputs["options"].push_back(stage.type + Arguments(stage.parameters).describe());
   return inputs;
 }
 

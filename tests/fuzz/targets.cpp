@@ -3,12 +3,15 @@
 #include <map>
 
 #include "colour/apply_lut.h"
+#include "core/fail.h"
 #include "core/platform.h"
 #include "formats/corona/coffi.h"
 #include "formats/corona/coffi_container.h"
 #include "formats/corona/elements.h"
 #include "formats/csv.h"
 #include "formats/dds.h"
+#include "formats/exr/exr.h"
+#include "formats/exr/layers.h"
 #include "formats/fromsoft/dcx.h"
 #include "formats/fromsoft/tpf.h"
 #include "formats/jpeg.h"
@@ -17,10 +20,12 @@
 #include "formats/lut/image_layout.h"
 #include "formats/pfm.h"
 #include "formats/radiance.h"
+#include "formats/tiff/tiff_file.h"
 #include "graph/evaluate.h"
 #include "importers/corona.h"
 #include "importers/fromsoft.h"
 #include "jobs/batch/frame_numbers.h"
+#include "jobs/editor/look_json.h"
 #include "jobs/file_assets.h"
 #include "look/look_file.h"
 #include "look/planner.h"
@@ -41,29 +46,38 @@ void plan_without_files(Look look) {
   if (look.files().empty()) plan_look(look, {{24, 12}}, {PlanOutput::Form::codes}, assets);
 }
 
-void fuzz_look(std::string_view bytes) {
-  if (bytes.find('\n') != std::string_view::npos) return plan_without_files(parse_look(bytes, "look"));
+void fuzz_options(std::string_view bytes) {
   Look look = built_in_look("gt7");
   bytes.starts_with('!') ? look.set_from_text(bytes.substr(1)) : look.add_from_text(bytes, {});
   plan_without_files(look);
 }
 
-void fuzz_lists(std::string_view bytes) {
-  const Path name(bytes.substr(std::min<std::size_t>(bytes.size(), 1)));
-  if (bytes.starts_with('f')) return void(parse_frames(name.string().substr(0, 12)));
-  if (bytes.starts_with('s')) return void(Shard::parse(name.string()));
-  if (bytes.starts_with('z')) return void(SizeRequest::parse(name.string()).of({1920, 1080}));
-  if (!bytes.starts_with('p')) return void(read_rgb_csv(bytes));
+/// What the editor's page sends. The server turns the library's exceptions into refusals too.
+void fuzz_editor(std::string_view bytes) {
+  try {
+    const Look look = look_from_json(nlohmann::json::parse(bytes));
+    look_as_options(look);
+    look_as_text(look, {});
+    plan_without_files(look);
+  } catch (const nlohmann::json::exception& error) {
+    fail("{}", error.what());
+  }
+}
+
+void fuzz_frames(std::string_view bytes) {
+  if (bytes.find('/') != std::string_view::npos) return void(Shard::parse(bytes));
+  parse_frames(bytes.substr(0, 40));
+}
+
+void fuzz_names(std::string_view bytes) {
+  const Path name(bytes);
   for (const std::optional<FramePattern>& pattern :
        {FramePattern::typed(name), FramePattern::of_file(name)}) {
     if (pattern) std::ignore = pattern->path_of(pattern->number_in(name).value_or(-7));
   }
 }
 
-void fuzz_cube(std::string_view bytes) {
-  const Lut lut = holds_captures(bytes) ? parse_captured_table(bytes, 1) : parse_cube(bytes);
-  evaluate(apply_lut(lut, rgb(0.2, -1, 7)));
-}
+void apply_to_a_colour(const Lut& lut) { evaluate(apply_lut(lut, rgb(0.2, -1, 7))); }
 
 void fuzz_conf(std::string_view bytes) {
   Conf conf;
@@ -83,46 +97,84 @@ void fuzz_coffi(std::string_view bytes) {
                   std::string(bytes.substr(last + 3))})));
 }
 
-void fuzz_package(std::string_view bytes) {
-  const std::string inner = unwrap_dcx(std::string(bytes));
-  const std::vector<Texture> textures = parse_tpf(inner);
+void fuzz_tpf(std::string_view bytes) {
+  const std::vector<Texture> textures = parse_tpf(bytes);
   std::ignore = textures[find_strip(names_of(textures), 0, "m10_00")].strip();
 }
 
-void fuzz_exr(std::string_view bytes) {
+void import_for_both_games(const Gparam& gparam) {
+  for (const Game game : {Game::sekiro, Game::elden_ring}) import_draw_parameters(game, {{gparam}}, 3);
+}
+
+/// For the formats whose library wants a file.
+Path file_of(std::string_view bytes) {
   static const std::shared_ptr<const Path> folder(new Path(make_private_folder()), [](const Path* path) {
     remove_all(*path);
     delete path;
   });
-  write_file(*folder / "in.exr", bytes);
-  if (!bytes.starts_with("\x76\x2f\x31\x01")) return;
-  const ImageFile file = open_image(*folder / "in.exr");
-  read_ends(file);
-  elements_of(file);
+  remove(*folder / "in");  // Replacing a file waits for the disk.
+  write_file(*folder / "in", bytes);
+  return *folder / "in";
+}
+
+void fuzz_exr(std::string_view bytes) {
+  const ImageFile file = open_exr(file_of(bytes), {});
+  const bool is_slow = std::max(file.stored->extent.width, file.display.width) > 1000;
+  if (!is_slow) read_ends(file);
+}
+
+/// A line for Corona's list of elements, one for the layer that is asked for, and then the parts' channels.
+void fuzz_layers(std::string_view bytes) {
+  const std::vector<std::string_view> lines = split(bytes, "\n");
+  std::vector<ExrPart> parts;
+  for (std::size_t i = 2; i < lines.size(); ++i) {
+    const std::vector<std::string_view> names = split(lines[i], " ");
+    parts.push_back({std::string(names[0]),
+                     {names.begin() + 1, names.end()},
+                     i % 2 == 0 ? "" : "left",
+                     {"left", "right"}});
+  }
+  if (parts.empty()) return;
+  const std::vector<ExrLayer> layers = find_layers(parts);
+  const ExrLayer chosen =
+      choose_layer(layers, lines[1].empty() ? std::nullopt : std::optional<std::string>(lines[1]));
+  elements_of({.format = "",
+               .layers = names_of(layers),
+               .layer = chosen.name,
+               .attributes = {{"corona.elements", std::string(lines[0])}}});
 }
 
 }  // namespace
 
 const std::map<std::string, std::function<void(std::string_view)>>& fuzz_targets() {
-  static const std::map<std::string, std::function<void(std::string_view)>> targets{
-      {"look", fuzz_look},
-      {"lists", fuzz_lists},
-      {"cube", fuzz_cube},
+  using Text = std::string_view;
+  static const std::map<std::string, std::function<void(Text)>> targets{
+      {"look", [](Text bytes) { plan_without_files(parse_look(bytes, "look")); }},
+      {"options", fuzz_options},
+      {"editor", fuzz_editor},
+      {"csv", read_rgb_csv},
+      {"frames", fuzz_frames},
+      {"names", fuzz_names},
+      {"size",
+       [](Text bytes) {
+         std::ignore = SizeRequest::parse(bytes).of({1920, 1080});
+       }},
+      {"cube", [](Text bytes) { apply_to_a_colour(parse_cube(bytes)); }},
+      {"captures", [](Text bytes) { apply_to_a_colour(parse_captured_table(bytes, 1)); }},
       {"conf", fuzz_conf},
       {"coffi", fuzz_coffi},
-      {"package", fuzz_package},
+      {"dcx", [](Text bytes) { unwrap_dcx(std::string(bytes)); }},
+      {"tpf", fuzz_tpf},
+      {"gparam", [](Text bytes) { import_for_both_games(parse_gparam(bytes)); }},
+      {"xml", [](Text bytes) { import_for_both_games(parse_gparam_xml(bytes)); }},
+      {"dds", [](Text bytes) { lut_of_image(parse_dds(bytes).pixels, "auto", 0); }},
+      {"radiance", [](Text bytes) { read_ends(parse_radiance(bytes)); }},
+      {"pfm", [](Text bytes) { read_ends(parse_pfm(bytes)); }},
+      // Libraries parse these, but for Exif, ZIP lines and the layout of blocks and samples.
+      {"jpeg", [](Text bytes) { read_ends(parse_jpeg(bytes)); }},
+      {"tiff", [](Text bytes) { read_ends(read_tiff(file_of(bytes))); }},
       {"exr", fuzz_exr},
-      {"gparam",
-       [](std::string_view bytes) {
-         for (const Game game : {Game::sekiro, Game::elden_ring})
-           import_draw_parameters(game, {{parse_gparam(bytes)}}, 3);
-       }},
-      {"dds", [](std::string_view bytes) { lut_of_image(parse_dds(bytes).pixels, "auto", 0); }},
-      // Of a JPEG, only the Exif is ours to parse.
-      {"pictures", [](std::string_view bytes) {
-         read_ends((bytes.starts_with('#') ? parse_radiance
-                                           : (bytes.starts_with('P') ? parse_pfm : parse_jpeg))(bytes));
-       }}};
+      {"layers", fuzz_layers}};
   return targets;
 }
 
