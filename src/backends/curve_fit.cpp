@@ -94,8 +94,21 @@ bool is_smooth(Op op) { return op >= Op::add && op <= Op::select_less; }
 bool is_costly(Op op) { return op >= Op::log2 && op <= Op::pow; }
 
 struct Ancestry {
-  int root;     // The earliest step on which alone this one depends.
-  bool costly;  // Whether a costly instruction lies between.
+  int root;              // The earliest step on which alone this one depends.
+  int costly_step = -1;  // One that lies between.
+  bool has_several = false;
+
+  void descend_from(const Ancestry& parent) {
+    root = parent.root;
+    if (parent.costly_step < 0) return;
+    has_several =
+        has_several || parent.has_several || (costly_step >= 0 && costly_step != parent.costly_step);
+    costly_step = parent.costly_step;
+  }
+
+  [[nodiscard]] bool is_curve(CurveChoice choice) const {
+    return choice.needs_several ? has_several : costly_step >= 0;
+  }
 };
 
 /// A step marked in `kept` is computed anyway, so what follows starts from it.
@@ -103,7 +116,7 @@ std::vector<Ancestry> trace_roots(const Graph& graph, const std::vector<bool>& k
   std::vector<Ancestry> result;
   for (int i = 0; i < graph.size(); ++i) {
     const Graph::Step& step = graph.steps[i];
-    Ancestry own{-1, is_costly(step.value->op)};
+    Ancestry own{-1, is_costly(step.value->op) ? i : -1};
     bool single = is_smooth(step.value->op);
     for (int a = 0; a < step.arg_count(); ++a) {
       const int arg = step.args[a];
@@ -111,11 +124,11 @@ std::vector<Ancestry> trace_roots(const Graph& graph, const std::vector<bool>& k
         single = single && (with_uniforms || value->op == Op::constant);
         continue;
       }
-      const Ancestry parent = kept[arg] ? Ancestry{arg, false} : result[arg];
+      const Ancestry parent = kept[arg] ? Ancestry{arg} : result[arg];
       single = single && (own.root < 0 || own.root == parent.root);
-      own = {parent.root, own.costly || parent.costly};
+      own.descend_from(parent);
     }
-    result.push_back(single && own.root >= 0 ? own : Ancestry{i, false});
+    result.push_back(single && own.root >= 0 ? own : Ancestry{i});
   }
   return result;
 }
@@ -157,11 +170,11 @@ CurveTable fit_curve(const Graph& function, std::span<const double> uniforms) {
   return table;
 }
 
-std::vector<int> find_curves(const Graph& graph, bool with_uniforms) {
+std::vector<int> find_curves(const Graph& graph, CurveChoice choice) {
   std::vector<bool> kept(graph.size());
-  const std::vector<Ancestry> first = trace_roots(graph, kept, with_uniforms);
+  const std::vector<Ancestry> first = trace_roots(graph, kept, choice.with_uniforms);
   const auto keep = [&](int end) {
-    if (first[end].costly) kept[before_trimmings(graph, end)] = true;
+    if (first[end].is_curve(choice)) kept[before_trimmings(graph, end)] = true;
   };
   for (int i = 0; i < graph.size(); ++i) {
     for (int a = 0; a < graph.steps[i].arg_count(); ++a) {
@@ -170,8 +183,13 @@ std::vector<int> find_curves(const Graph& graph, bool with_uniforms) {
   }
   for (const int output : graph.outputs) keep(output);
   std::vector<int> roots;
-  for (const Ancestry& step : trace_roots(graph, kept, with_uniforms))
-    roots.push_back(step.costly ? step.root : -1);
+  for (const Ancestry& step : trace_roots(graph, kept, choice.with_uniforms))
+    roots.push_back(step.is_curve(choice) ? step.root : -1);
+  return roots;
+}
+
+std::vector<int> no_curves(const Graph& graph) {
+  std::vector<int> roots(graph.size(), -1);
   return roots;
 }
 

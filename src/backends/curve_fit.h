@@ -24,8 +24,15 @@ struct CurveTable {
 /// `function` reads channel 0 of layer 0.
 CurveTable fit_curve(const Graph& function, std::span<const double> uniforms);
 
+struct CurveChoice {
+  bool with_uniforms = true;
+  /// Where one logarithm or power is as quick as a table, as on a GPU, a curve needs several.
+  bool needs_several = false;
+};
+
 /// For each step of a graph of single numbers, the earlier step of which it is a costly function alone, or
 /// -1.
-std::vector<int> find_curves(const Graph& graph, bool with_uniforms);
+std::vector<int> find_curves(const Graph& graph, CurveChoice choice);
+std::vector<int> no_curves(const Graph& graph);
 
 }  // namespace tonemill

@@ -48,6 +48,14 @@ int Graph::add(const Value& value) {
   return step_of_node_[&value.node()] = entry->second;
 }
 
+std::vector<int> Graph::uses() const {
+  std::vector<int> counts(steps.size());
+  for (const Step& step : steps) {
+    for (int a = 0; a < step.arg_count(); ++a) ++counts[step.args[a]];
+  }
+  return counts;
+}
+
 std::vector<Value> scalarise(const std::vector<Value>& values) {
   const Graph graph(values);
   std::vector<Channels> done;

@@ -32,6 +32,9 @@ class Graph {
 
   [[nodiscard]] int size() const { return static_cast<int>(steps.size()); }
 
+  /// For each step, how many later ones take it.
+  [[nodiscard]] std::vector<int> uses() const;
+
   std::vector<Step> steps;
   std::vector<int> outputs;  ///< The steps of the values that it was made from.
 

@@ -5,44 +5,21 @@
 
 #include "backends/cpu/curve.h"
 #include "backends/cpu/program.h"
+#include "backends/sums.h"
 
 namespace tonemill::cpu {
 namespace {
 
 using Kind = Instruction::Kind;
 
-/// offset + the sum of factor * step, where only the steps vary.
-struct Sum {
-  std::map<int, Value> factors = {};
-  Value offset = 0;
-
-  void add(const Sum& other, const Value& scale) {
-    for (const auto& [step, factor] : other.factors) {
-      const Value scaled = factor * scale;
-      if (scaled->op != Op::constant || scaled->constant != 0) factors[step] = factors[step] + scaled;
-    }
-    offset = offset + other.offset * scale;
-  }
-};
-
 struct Limits {
   std::optional<Value> low, high;
 };
 
 /// Emits what the outputs need, each result in a register of its own.
-class Compiler {
+class Compiler : Sums {
  public:
-  Compiler(const std::vector<Value>& expression, Optimisations optimisations)
-      : graph_(scalarise(expression)),
-        optimisations_(optimisations),
-        curve_roots_(optimisations.fit_curves ? find_curves(graph_, optimisations.fit_live_curves)
-                                              : std::vector<int>(graph_.size(), -1)),
-        uses_(graph_.size()) {
-    for (const Graph::Step& step : graph_.steps) {
-      for (int a = 0; a < step.arg_count(); ++a) ++uses_[step.args[a]];
-    }
-    for (const int output : graph_.outputs) ++uses_[output];
-  }
+  using Sums::Sums;
 
   Program run() && {
     for (const int output : graph_.outputs) program_.outputs.push_back(register_of(output));
@@ -51,65 +28,8 @@ class Compiler {
   }
 
  private:
-  [[nodiscard]] const Value& value(int step) const { return graph_.steps[step].value; }
-  [[nodiscard]] Op op(int step) const { return value(step)->op; }
-  [[nodiscard]] int arg(int step, int i) const { return graph_.steps[step].args[i]; }
-  [[nodiscard]] bool varies(int step) const { return value(step)->varies; }
-
-  /// The one argument of two that varies, or -1 if both do.
-  [[nodiscard]] int varying_arg(int step) const {
-    if (!varies(arg(step, 0))) return arg(step, 1);
-    return varies(arg(step, 1)) ? -1 : arg(step, 0);
-  }
-
-  [[nodiscard]] const Value& fixed_arg(int step) const {
-    return value(arg(step, varies(arg(step, 0)) ? 1 : 0));
-  }
-
-  [[nodiscard]] bool is_linear(int step) const {
-    if (op(step) == Op::multiply) return varying_arg(step) >= 0;
-    if (op(step) == Op::divide) return !varies(arg(step, 1));
-    return op(step) == Op::add || op(step) == Op::subtract;
-  }
-
   [[nodiscard]] bool is_limit(int step) const {
     return (op(step) == Op::min || op(step) == Op::max) && varying_arg(step) >= 0;
-  }
-
-  [[nodiscard]] bool is_curve(int step) const { return curve_roots_[step] >= 0; }
-
-  /// Whether a step can vanish into the one instruction that uses it.
-  [[nodiscard]] bool is_private(int step) const {
-    return optimisations_.merge_sums && uses_[step] == 1 && !is_curve(step);
-  }
-
-  Sum expand(int step) {
-    Sum sum;
-    if (op(step) == Op::multiply) {
-      sum.add(operand(varying_arg(step)), fixed_arg(step));
-    } else if (op(step) == Op::divide) {
-      sum.add(operand(arg(step, 0)), 1 / value(arg(step, 1)));
-    } else {
-      sum.add(operand(arg(step, 0)), 1);
-      sum.add(operand(arg(step, 1)), op(step) == Op::add ? 1 : -1);
-    }
-    return sum;
-  }
-
-  Sum operand(int step) {
-    if (!varies(step)) return {.offset = value(step)};
-    if (optimisations_.merge_sums && is_linear(step) && !is_curve(step)) {
-      if (!expansions_.contains(step)) expansions_[step] = expand(step);
-      const Sum& sum = expansions_[step];
-      // A single term is free to repeat in each user, unless it holds a product that they would repeat too.
-      if (is_private(step) || (sum.factors.size() == 1 && !is_product(sum.factors.begin()->first)))
-        return sum;
-    }
-    return {.factors = {{step, 1}}};
-  }
-
-  [[nodiscard]] bool is_product(int step) const {
-    return op(step) == Op::multiply && !is_linear(step) && is_private(step);
   }
 
   int register_of(int step) {
@@ -209,12 +129,8 @@ class Compiler {
     return instruction.out[0];
   }
 
-  const Graph graph_;
-  const Optimisations optimisations_;
-  const std::vector<int> curve_roots_;
-  std::vector<int> uses_;
   std::map<int, int> registers_;
-  std::map<int, Sum> expansions_;
+
   Graph functions_;
   std::map<int, int> curves_;
   std::vector<Value> constants_;
@@ -272,7 +188,11 @@ void reuse_registers(Program& program) {
 }  // namespace
 
 Program compile(const std::vector<Value>& expression, Optimisations optimisations) {
-  Program program = Compiler(expression, optimisations).run();
+  const Graph graph(scalarise(expression));
+  const std::vector<int> roots = optimisations.fit_curves
+                                     ? find_curves(graph, {.with_uniforms = optimisations.fit_live_curves})
+                                     : no_curves(graph);
+  Program program = Compiler(graph, roots, optimisations.merge_sums).run();
   reuse_registers(program);
   return program;
 }

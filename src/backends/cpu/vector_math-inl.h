@@ -111,15 +111,12 @@ HWY_INLINE Pairs load_pairs(const Address& address) {
     std::memcpy(&bits, address(lane), sizeof bits);
     return bits;
   };
+  const auto two = [&](int lane) HWY_ATTR { return _mm_set_pd(pair(lane + 1), pair(lane)); };
 #if HWY_TARGET == HWY_AVX2
-  const auto two = [&](int lane) HWY_ATTR {
-    return _mm256_blend_pd(_mm256_set1_pd(pair(lane)), _mm256_set1_pd(pair(lane + 1)), 0b1010);
-  };
-  const __m256 low = _mm256_castpd_ps(_mm256_blend_pd(two(0), two(4), 0b1100));
-  const __m256 high = _mm256_castpd_ps(_mm256_blend_pd(two(2), two(6), 0b1100));
+  const __m256 low = _mm256_castpd_ps(_mm256_set_m128d(two(4), two(0)));
+  const __m256 high = _mm256_castpd_ps(_mm256_set_m128d(two(6), two(2)));
   return {{_mm256_shuffle_ps(low, high, 0x88)}, {_mm256_shuffle_ps(low, high, 0xDD)}};
 #else
-  const auto two = [&](int lane) HWY_ATTR { return _mm_set_pd(pair(lane + 1), pair(lane)); };
   const auto eight = [&](int lane) HWY_ATTR {
     const __m512d low = _mm512_castpd256_pd512(_mm256_set_m128d(two(lane + 4), two(lane)));
     return _mm512_castpd_ps(_mm512_insertf64x4(low, _mm256_set_m128d(two(lane + 12), two(lane + 8)), 1));

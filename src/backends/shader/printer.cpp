@@ -27,12 +27,8 @@ Printer::Printer(const Graph& graph, Functions& functions, Leaf leaf, TableEntry
       functions_(functions),
       leaf_(std::move(leaf)),
       table_entry_(std::move(table_entry)),
-      uses_(graph.size()),
-      texts_(graph.size()) {
-  for (const Graph::Step& step : graph.steps) {
-    for (int a = 0; a < step.arg_count(); ++a) ++uses_[step.args[a]];
-  }
-}
+      uses_(graph.uses()),
+      texts_(graph.size()) {}
 
 std::string Printer::expression(int step) { return text_of(step).code; }
 

@@ -6,12 +6,16 @@
 
 #include "backends/curve_fit.h"
 #include "backends/shader/printer.h"
+#include "backends/sums.h"
 #include "core/fail.h"
 
 namespace tonemill::vulkan {
 namespace {
 
 constexpr std::size_t max_surfaces = 14;  // With two more addresses, the 128 bytes that every device allows.
+
+/// Stands for NaN in a curve's table, since Vulkan does not promise that sums keep a NaN.
+constexpr float missed_slope = 1e30F;
 
 /// More rows keep more reads in flight, but a long formula runs out of registers for them.
 int rows_per_thread(Extent extent, int step_count) {
@@ -74,13 +78,15 @@ class KernelWriter {
     std::string reads;
     for (const int input : layer.inputs())
       reads += fmt::format("  vec4 in{} = {}(x, y);\n", input, surface(input));
-    const std::vector<int> no_curves(graph.size(), -1);
-    const std::vector<int> roots = fits ? find_curves(graph, false) : no_curves;
-    const std::string exact = assignment(graph, no_curves);
-    if (roots == no_curves) return image(reads + "  vec4 result;\n" + exact, "result");
+    const std::vector<int> roots =
+        fits ? find_curves(graph, {.with_uniforms = false, .needs_several = true}) : no_curves(graph);
+    const std::string exact = assignment(graph, no_curves(graph));
+    if (roots == no_curves(graph)) return image(reads + "  vec4 result;\n" + exact, "result");
     // One branch for the pixel, not one for each curve, lets the reads of the tables overlap.
-    return image(fmt::format("{}  vec4 result;\n  missed = false;\n{}  if (missed)\n{}", reads,
-                             assignment(graph, roots), exact),
+    return image(fmt::format("{}  vec4 result;\n  slopes = 0.0;\n  largest_bits = 0u;\n{}"
+                             "  if (slopes >= {} || largest_bits > floatBitsToUint({}) << 1)\n{}",
+                             reads, assignment(graph, roots), shader::literal(missed_slope),
+                             shader::literal(max_light), exact),
                  "result");
   }
 
@@ -146,7 +152,9 @@ layout(push_constant) uniform Push {{ uvec2 at[16]; }} p;
 #define BUFFER(Name, access, Type, bytes) layout(buffer_reference, std430, buffer_reference_align = bytes) restrict access buffer Name {{ Type at[]; }};
 BUFFER(Floats, readonly, float, 4) BUFFER(Ints, readonly, int, 4) BUFFER(Pairs, readonly, uvec2, 8) BUFFER(Quads, readonly, vec4, 16)
 BUFFER(Taps, readonly, ivec4, 16) BUFFER(FloatsOut, writeonly, float, 4) BUFFER(QuadsOut, writeonly, vec4, 16) BUFFER(WordsOut, writeonly, uint, 4)
-bool missed;
+float slopes;
+uint largest_bits;
+float watched(float a) {{ largest_bits = max(largest_bits, floatBitsToUint(a) << 1); return a; }}
 vec4 unpack_halves(uvec2 words) {{ return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y)); }}
 {2}
 void main() {{
@@ -173,11 +181,17 @@ void main() {{
     return name;
   }
 
-  /// A block that sets `result`. Steps with a root are read from tables.
+  /// A block that sets `result`. One that reads tables also leaves NaN and infinity to the exact block.
   std::string assignment(const Graph& graph, const std::vector<int>& roots) {
     std::optional<shader::Printer> printer;
+    Sums sums(graph, roots, true);
+    const bool is_exact = roots == no_curves(graph);
     const auto leaf_or_curve = [&](int step) -> std::optional<std::string> {
-      if (roots[step] < 0) return leaf(graph.steps[step].value);
+      if (!is_exact && sums.varies(step) && sums.op(step) == Op::finite)
+        return fmt::format("watched({})", printer->expression(sums.arg(step, 0)));
+      if (!sums.is_curve(step) && sums.varies(step) && sums.is_linear(step))
+        return text_of(sums.expand(step), *printer);
+      if (!sums.is_curve(step)) return leaf(sums.value(step));
       return fmt::format("{}({})", curve(substitute(graph, step, roots[step], read_channel(0, 0))),
                          printer->expression(roots[step]));
     };
@@ -187,6 +201,18 @@ void main() {{
     for (const int output : graph.outputs) channels.push_back(printer->expression(output));
     channels.resize(4, "0.0");
     return fmt::format("  {{\n{}  result = vec4({});\n  }}\n", printer->body, join(channels));
+  }
+
+  std::string text_of(const Sum& sum, shader::Printer& printer) {
+    const auto fixed = [&](const Value& value) {
+      return leaf(value).value_or(shader::literal(value->constant));
+    };
+    Names terms;
+    if (sum.offset->op != Op::constant || sum.offset->constant != 0 || sum.factors.empty())
+      terms.push_back(fixed(sum.offset));
+    for (const auto& [step, factor] : sum.factors)
+      terms.push_back(fixed(factor) + " * " + printer.variable(step));
+    return "(" + join(terms, " + ") + ")";
   }
 
   std::string slot_of(int index) {
@@ -229,19 +255,21 @@ void main() {{
                                  : fmt::format("Quads(p.at[0]).at[{} + i].xyz", offset / 4));
   }
 
-  /// The same straight pieces as on the CPU. One that missed its tolerance says so in `missed`.
+  /// The same straight pieces as on the CPU. One that missed its tolerance shows in `slopes`.
   std::string curve(const Value& function) {
     const int key = shared_.curves.add(function);
     std::string name = fmt::format("curve{}", key);
     if (functions_.has(name)) return name;
     const Graph graph({function});
     if (!shared_.curve_tables.contains(key)) {
-      const CurveTable table = fit_curve(graph, {});
+      CurveTable table = fit_curve(graph, {});
+      std::ranges::replace_if(
+          table.pieces, [](float number) { return std::isnan(number); }, missed_slope);
       shared_.curve_tables[key] = {shared_.add_constants(table.pieces), table.shift};
     }
     const auto [offset, shift] = shared_.curve_tables[key];
     functions_.text += functions_.text_of("float", name + "_on", {{"uvec2", "piece"}, {"float", "a"}},
-                                          "  missed = missed || piece.x == 0x7FC00000u;\n",
+                                          "  slopes += abs(uintBitsToFloat(piece.x));\n",
                                           "fma(uintBitsToFloat(piece.x), a, uintBitsToFloat(piece.y))");
     return functions_.define("float", name, {{"float", "a"}}, {},
                              fmt::format("{}_on(Pairs(p.at[0]).at[{}u + (floatBitsToUint(a) >> {})], a)",
