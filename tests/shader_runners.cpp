@@ -140,30 +140,20 @@ Quads run_spirv(const std::string& spirv, const Quads& colours, const std::vecto
     vkUpdateDescriptorSets(gpu.device, 1, &write, 0, nullptr);
   }
 
-  auto info = info_of<VkComputePipelineCreateInfo>(VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO);
-  info.stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                nullptr,
-                0,
-                VK_SHADER_STAGE_COMPUTE_BIT,
-                VK_NULL_HANDLE,
-                "main",
-                nullptr};
+  VkPipelineLayout layout = VK_NULL_HANDLE;
   const VkPipelineLayoutCreateInfo layout_info{
       VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &set_layout, 0, nullptr};
-  check(vkCreatePipelineLayout(gpu.device, &layout_info, nullptr, &info.layout), running_export);
-  const VkShaderModuleCreateInfo module{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, spirv.size(),
-                                        reinterpret_cast<const std::uint32_t*>(spirv.data())};
-  check(vkCreateShaderModule(gpu.device, &module, nullptr, &info.stage.module), running_export);
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  check(vkCreateComputePipelines(gpu.device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline), running_export);
+  check(vkCreatePipelineLayout(gpu.device, &layout_info, nullptr, &layout), running_export);
+  VkPipeline pipeline =
+      gpu.new_pipeline({reinterpret_cast<const std::uint32_t*>(spirv.data()), spirv.size() / 4}, layout);
   gpu.run(&GpuTimes::compute_ms, [&](VkCommandBuffer commands) {
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, info.layout, 0, 1, &set, 0, nullptr);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0, nullptr);
     vkCmdDispatch(commands, colours.size() / 4, 1, 1);
   });
   vkDestroyPipeline(gpu.device, pipeline, nullptr);
-  vkDestroyShaderModule(gpu.device, info.stage.module, nullptr);
-  vkDestroyPipelineLayout(gpu.device, info.layout, nullptr);
+
+  vkDestroyPipelineLayout(gpu.device, layout, nullptr);
   vkDestroyDescriptorPool(gpu.device, pool, nullptr);
   vkDestroyDescriptorSetLayout(gpu.device, set_layout, nullptr);
 

@@ -1,11 +1,12 @@
 #include <algorithm>
-#include <list>
+
 #include <map>
 #include <mutex>
 
 #include "api/inside.h"
 #include "backends/renderer.h"
 #include "core/parallel.h"
+#include "core/recent.h"
 #include "jobs/file_assets.h"
 #include "look/output.h"
 #include "look/planner.h"
@@ -36,7 +37,7 @@ struct PreparedLook::Data {
   Options options;
   FileAssets assets = {};
   std::mutex mutex = {};
-  std::list<std::pair<Key, std::shared_ptr<const Compiled>>> recent = {};
+  Recent<Key, std::shared_ptr<const Compiled>> recent{8};
 
   PlannedLook plan(const Pixels& input, const Pixels& output) {
     const bool has_alpha = output.channels > alpha_channel;
@@ -54,21 +55,17 @@ struct PreparedLook::Data {
   }
 
   std::shared_ptr<const Compiled> compiled_for(const Pixels& input, const Pixels& output) {
-    constexpr std::size_t most_kept = 8;
     const Key key{input.width, input.height, input.channels, input.sample, output.channels, output.sample};
     const std::scoped_lock lock(mutex);
-    const auto found = std::ranges::find(recent, key, [](const auto& entry) { return entry.first; });
-    if (found != recent.end()) return found->second;
+    if (const auto* known = recent.find(key)) return *known;
     PlannedLook planned = plan(input, output);
     for (Source& source : planned.second_inputs) {
       if (!source) wrong_call("the look reads a layer of the file being rendered, and there is no file");
       source = source_of(source->read_all());
     }
-    recent.emplace_front(
+    return recent.keep(
         key, std::make_shared<Compiled>(Compiled{
                  planned.second_inputs, make_renderer(backend_named(options.backend), planned.plan)}));
-    recent.resize(std::min(recent.size(), most_kept));
-    return recent.front().second;
   }
 
   std::vector<double> uniforms_with(const Plan& plan, const std::map<std::string, double>& changes) {
@@ -94,7 +91,7 @@ PreparedLook::PreparedLook(const Look& look, const Options& options)
 }
 
 std::pair<int, int> PreparedLook::output_size(int width, int height) const {
-  const auto resolves = [](const Step& step) { return step.enabled && step.stage->type == "resolve"; };
+  const auto resolves = [](const Step& step) { return step.enabled && step.stage->resolves_samples; };
   if (std::ranges::none_of(data_->look.steps, resolves)) return {width, height};
   return guarded([&] {
     checked_extent(width, height);

@@ -18,17 +18,10 @@ std::string structure_of(const Plan& plan) {
 }  // namespace
 
 std::shared_ptr<const Renderer> RendererCache::get(Backend backend, const Plan& plan) {
-  constexpr std::size_t most_kept = 12;
   const std::string key = Digest().add(backend).add(structure_of(plan)).text();
   const std::scoped_lock lock(mutex_);
-  const auto found = std::ranges::find(recent_, key, [](const auto& entry) { return entry.first; });
-  if (found != recent_.end()) {
-    recent_.splice(recent_.begin(), recent_, found);
-  } else {
-    recent_.emplace_front(key, make_renderer(backend, plan));
-    recent_.resize(std::min(recent_.size(), most_kept));
-  }
-  return recent_.front().second;
+  const auto* known = recent_.find(key);
+  return known != nullptr ? *known : recent_.keep(key, make_renderer(backend, plan));
 }
 
 }  // namespace tonemill

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <list>
 #include <mutex>
 
 #include "backends/renderer.h"
@@ -15,7 +14,7 @@ class RendererCache {
 
  private:
   std::mutex mutex_;
-  std::list<std::pair<std::string, std::shared_ptr<const Renderer>>> recent_;
+  Recent<std::string, std::shared_ptr<const Renderer>> recent_{12};
 };
 
 }  // namespace tonemill

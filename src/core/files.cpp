@@ -6,6 +6,7 @@
 #include <random>
 
 #include "core/fail.h"
+#include "core/platform.h"
 
 namespace tonemill {
 namespace {
@@ -89,7 +90,9 @@ AtomicFile::AtomicFile(const Path& path) : name_(path) {
   draft_ = target_.parent_path() / fmt::format(".tonemill-{:08x}{:08x}.part", random(), random());
   file_.reset(std::fopen(draft_.string().c_str(), "wbx"));
   if (!file_) fail_because(errno == ENOENT ? "its folder does not exist" : last_error());
-  if (fs::exists(old)) fs::permissions(draft_, old.permissions(), error);
+  if (!fs::exists(old)) return;
+  fs::permissions(draft_, old.permissions(), error);
+  bytes_since_writeback_ = 0;
 }
 
 AtomicFile::~AtomicFile() {
@@ -100,6 +103,11 @@ AtomicFile::~AtomicFile() {
 
 void AtomicFile::write(std::string_view bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail_because(last_error());
+  // Renaming over a file makes ext4 write the new one out first, while every thread would wait.
+  constexpr std::size_t writeback_bytes = 2 << 20;
+  if (!bytes_since_writeback_ || (*bytes_since_writeback_ += bytes.size()) < writeback_bytes) return;
+  start_writeback(file_.get());
+  bytes_since_writeback_ = 0;
 }
 
 void AtomicFile::seek(std::uint64_t offset) {
@@ -112,6 +120,8 @@ const Path& AtomicFile::draft() {
 }
 
 void AtomicFile::commit() {
+  // A library may have swallowed a failed write, as OpenEXR does when it closes a file.
+  if (std::ferror(file_.get()) != 0) fail_because("a write failed");
   if (std::fclose(file_.release()) != 0) fail_because(last_error());
   std::error_code error;
   fs::rename(draft_, target_, error);

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,6 +52,7 @@ class AtomicFile {
   Path name_;
   Path target_;
   Path draft_;
+  std::optional<std::size_t> bytes_since_writeback_;  ///< Set if it replaces a file.
   FileHandle file_{nullptr, std::fclose};
 };
 

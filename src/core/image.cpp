@@ -80,11 +80,6 @@ Image Image::crop(int x, int y, Extent size) const {
   return part;
 }
 
-bool Image::holds_halves() const {
-  return std::all_of(channels.begin(), channels.begin() + channel_count,
-                     [](const Channel& channel) { return channel.sample == Sample::f16; });
-}
-
 double Image::get(int x, int y, int channel) const {
   const std::byte* at = channels[channel].at(x, y);
   switch (channels[channel].sample) {

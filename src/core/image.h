@@ -61,8 +61,6 @@ struct Image {
   [[nodiscard]] Image crop(int x, int y, Extent size) const;
   [[nodiscard]] Image rows(int y, int count) const { return crop(0, y, {extent.width, count}); }
 
-  [[nodiscard]] bool holds_halves() const;
-
   // One sample at a time. core/samples.h moves runs of them.
   [[nodiscard]] double get(int x, int y, int channel) const;
   void set(int x, int y, int channel, double value) const;

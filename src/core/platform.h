@@ -3,6 +3,7 @@
 // Everything that a port to another operating system has to write again.
 
 #include <cstddef>
+#include <cstdio>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -15,6 +16,9 @@ std::shared_ptr<std::byte> allocate_bytes(std::size_t size);
 
 /// Asks the allocator to keep freed strip buffers, so that each strip does not fault its pages in again.
 void keep_freed_memory();
+
+/// Starts writing to disk what the file holds so far, and does not wait.
+void start_writeback(std::FILE* file);
 
 /// The files, but not folders, that a shell would find for a pattern with `*`, `?` or `[]`.
 std::vector<std::filesystem::path> matching_files(const std::string& pattern);

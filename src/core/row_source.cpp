@@ -1,6 +1,8 @@
 #include "core/row_source.h"
 
 #include <algorithm>
+#include <functional>
+#include <span>
 
 #include "core/parallel.h"
 #include "core/samples.h"
@@ -8,10 +10,20 @@
 namespace tonemill {
 namespace {
 
+template <class Things, class SampleOf>
+Sample common_sample(const Things& things, const SampleOf& sample_of) {
+  const auto [least, most] = std::ranges::minmax(things, {}, sample_of);
+  return std::invoke(sample_of, least) == std::invoke(sample_of, most) ? std::invoke(sample_of, most)
+                                                                       : Sample::f32;
+}
+
 class MemorySource : public RowSource {
  public:
   explicit MemorySource(const Image& image)
-      : RowSource(image.extent, image.channel_count, default_band_rows), image_(image) {}
+      : RowSource(image.extent, image.channel_count,
+                  common_sample(std::span(image.channels).first(image.channel_count), &Channel::sample),
+                  default_band_rows),
+        image_(image) {}
 
   [[nodiscard]] Image read(int y, int count) const override { return image_.rows(y, count); }
   [[nodiscard]] Image read_all() const override { return image_; }
@@ -24,7 +36,8 @@ class WindowSource : public RowSource {
  public:
   WindowSource(const Source& source, std::int64_t x, std::int64_t y, Extent size)
       // Bands that straddle the source's decode its edge chunks twice, so make them taller.
-      : RowSource(size, source->channel_count, source->band_rows * (y % source->band_rows == 0 ? 1 : 4)),
+      : RowSource(size, source->channel_count, source->sample,
+                  source->band_rows * (y % source->band_rows == 0 ? 1 : 4)),
         source_(source),
         x_(x),
         y_(y) {}
@@ -38,7 +51,7 @@ class WindowSource : public RowSource {
       return band.crop(static_cast<int>(columns.first - x_), 0, shared);
     };
     if (shared == Extent{extent.width, count}) return inside();
-    Image padded = Image::planar({extent.width, count}, channel_count);
+    Image padded = Image::planar({extent.width, count}, channel_count, float_sample());
     clear_pixels(padded);
     if (shared.width > 0 && shared.height > 0) {
       copy_pixels(inside(), padded.crop(columns.first, rows.first - y, shared));
@@ -68,17 +81,18 @@ class InterleavedSource : public RowSource {
  public:
   InterleavedSource(const Sources& samples, int count)
       : RowSource(checked_extent(samples[0]->extent.width, std::int64_t{samples[0]->extent.height} * count),
-                  samples[0]->channel_count, samples[0]->band_rows * count),
+                  samples[0]->channel_count, common_sample(samples, &RowSource::sample),
+                  samples[0]->band_rows * count),
         samples_(samples) {}
 
   [[nodiscard]] Image read(int y, int count) const override {
     const int n = static_cast<int>(samples_.size());
     const int first = y / n;
     const int rows = (y + count - 1) / n + 1 - first;
-    const Image dealt = Image::planar({extent.width, rows * n}, channel_count);
-    for (int sample = 0; sample < n; ++sample) {
-      const Image band = samples_[sample]->read(first, rows);
-      for (int row = 0; row < rows; ++row) copy_pixels(band.rows(row, 1), dealt.rows(row * n + sample, 1));
+    const Image dealt = Image::planar({extent.width, rows * n}, channel_count, float_sample());
+    for (int i = 0; i < n; ++i) {
+      const Image band = samples_[i]->read(first, rows);
+      for (int row = 0; row < rows; ++row) copy_pixels(band.rows(row, 1), dealt.rows(row * n + i, 1));
     }
     return dealt.rows(y - first * n, count);
   }
@@ -90,11 +104,9 @@ class InterleavedSource : public RowSource {
 }  // namespace
 
 Image RowSource::read_all() const {
-  const Image top = read(0, std::min(band_rows, extent.height));
-
-  Image whole = Image::planar(extent, channel_count, top.holds_halves() ? Sample::f16 : Sample::f32);
+  Image whole = Image::planar(extent, channel_count, float_sample());
   for_each_band(extent.height, band_rows,
-                [&](int y, int count) { copy_pixels(y == 0 ? top : read(y, count), whole.rows(y, count)); });
+                [&](int y, int count) { copy_pixels(read(y, count), whole.rows(y, count)); });
   return whole;
 }
 

@@ -11,8 +11,8 @@ namespace tonemill {
 /// An image that is produced a band of rows at a time, in any order, by any number of threads at once.
 class RowSource {
  public:
-  RowSource(Extent extent, int channel_count, int band_rows)
-      : extent(extent), channel_count(channel_count), band_rows(band_rows) {}
+  RowSource(Extent extent, int channel_count, Sample sample, int band_rows)
+      : extent(extent), channel_count(channel_count), sample(sample), band_rows(band_rows) {}
   virtual ~RowSource() = default;
 
   [[nodiscard]] virtual Image read(int y, int count) const = 0;
@@ -20,8 +20,13 @@ class RowSource {
   /// The whole image, its bands read in parallel.
   [[nodiscard]] virtual Image read_all() const;
 
+  /// Halves or floats: the smaller that loses nothing.
+  [[nodiscard]] Sample float_sample() const { return sample == Sample::f16 ? sample : Sample::f32; }
+
   const Extent extent;
   const int channel_count;
+  /// How its numbers are stored, or floats if that varies.
+  const Sample sample;
   /// Reading is cheapest in bands of this height, counted from the top.
   const int band_rows;
 };

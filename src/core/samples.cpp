@@ -259,7 +259,12 @@ void copy_pixels(const Image& from, const Image& to) {
   }
 }
 
-void clear_pixels(const Image& image) { copy_pixels(Image{}, image); }
+void clear_pixels(const Image& image) {
+  std::array<std::byte, size_of(Sample::f64)> zero{};
+  Image black = image;
+  for (Channel& channel : black.channels) channel = {zero.data(), channel.sample};
+  copy_pixels(black, image);
+}
 
 }  // namespace tonemill
 #endif

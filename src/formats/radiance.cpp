@@ -86,7 +86,8 @@ void read_pixel_runs(ByteReader& data, std::span<std::uint8_t> line) {
 /// Keeps the four bytes of each pixel, and makes floats of a band when it is asked for.
 class RgbeSource : public RowSource {
  public:
-  explicit RgbeSource(const Image& rgbe) : RowSource(rgbe.extent, 3, default_band_rows), rgbe_(rgbe) {
+  explicit RgbeSource(const Image& rgbe)
+      : RowSource(rgbe.extent, 3, Sample::f32, default_band_rows), rgbe_(rgbe) {
     for (int exponent = 1; exponent < 256; ++exponent) scales_[exponent] = std::ldexp(1.0F, exponent - 136);
   }
 

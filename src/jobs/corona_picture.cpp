@@ -13,7 +13,7 @@ namespace {
 class PlanSource : public RowSource {
  public:
   PlanSource(const Plan& plan, const Sources& sources)
-      : RowSource(plan.result().extent, plan.result().channel_count, sources[0]->band_rows),
+      : RowSource(plan.result().extent, plan.result().channel_count, Sample::f32, sources[0]->band_rows),
         renderer_(make_renderer(Backend::cpu, plan)) {
     FrameState still;
     frame_ = renderer_->start(sources, still);

@@ -116,6 +116,16 @@ Rendered render_to(const RenderJob& job, const ImageFile& image, const Look& loo
   return FileRender(job, image, look, format, depth_bits, write);
 }
 
+bool alpha_is_worth_keeping(const ImageFile& image) {
+  if (image.alpha == Alpha::none) return false;
+  bool is_kept = false;
+  render_to({}, image, {}, output_format_of("any.png"), {}, [&](const OutputImage& picture) {
+    is_kept = picture.channel_count > alpha_channel;
+    picture.stream_interleaved(Sample::u8, [](const Image&) {});
+  });
+  return is_kept;
+}
+
 RenderedFile render_file(const RenderJob& job, const ImageFile& image, const Look& look, const Path& output,
                          std::optional<int> depth_bits) {
   const OutputFormat& format = output_format_of(output);

@@ -67,8 +67,7 @@ ChosenLook as_is_look(const ImageFile* image) {
   if (image == nullptr || image->signal.is_linear() || image->signal.transfer == Transfer::scrgb)
     return chosen;
   chosen.look.input.set("encoding", name_of(image->signal.transfer));
-  if (image->stored->read(0, 1).channels[0].sample == Sample::u8)
-    chosen.look.output.set("dither", std::string("none"));
+  if (image->stored->sample == Sample::u8) chosen.look.output.set("dither", std::string("none"));
   const std::string primaries = image->signal.primaries.name();
   if (std::ranges::count(Primaries::names(), primaries) > 0) chosen.look.input.set("primaries", primaries);
   return chosen;

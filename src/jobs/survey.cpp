@@ -5,7 +5,6 @@
 #include <cstring>
 #include <numeric>
 
-#include "core/parallel.h"
 #include "core/samples.h"
 #include "graph/meter.h"
 
@@ -21,18 +20,21 @@ int probe_place(int probe, int size) { return (2 * probe + 1) * size / (2 * prob
 
 template <class Bits>
 int count_all_set(const Channel& channel, int y, int width, Bits mask) {
-  int count = 0;
-  const auto scan = [&](auto stride) {
-    for (int x = 0; x < width; ++x) {
+  const auto count = [&](auto stride) {
+    const auto is_set = [&](int x) -> Bits {
       Bits bits = 0;
       std::memcpy(&bits, channel.at(0, y) + x * stride, sizeof bits);
-      count += (bits & mask) == mask ? 1 : 0;
-    }
+      return (bits & mask) == mask ? mask : 0;
+    };
+    Bits any = 0;  // Nearly every row has none, and this is quicker than counting.
+    for (int x = 0; x < width; ++x) any |= is_set(x);
+    int found = 0;
+    for (int x = 0; any != 0 && x < width; ++x) found += is_set(x) != 0 ? 1 : 0;
+    return found;
   };
   // A stride known at compile time lets the usual layout vectorise.
   constexpr std::integral_constant<std::ptrdiff_t, sizeof(Bits)> packed;
-  channel.pixel_stride_bytes == packed ? scan(packed) : scan(channel.pixel_stride_bytes);
-  return count;
+  return channel.pixel_stride_bytes == packed ? count(packed) : count(channel.pixel_stride_bytes);
 }
 
 int count_non_finite(const Channel& channel, int y, int width) {
@@ -43,7 +45,7 @@ int count_non_finite(const Channel& channel, int y, int width) {
 }  // namespace
 
 Survey::Survey(Source source, AlphaGuess guess)
-    : RowSource(source->extent, source->channel_count, source->band_rows),
+    : RowSource(source->extent, source->channel_count, source->sample, source->band_rows),
       source_(std::move(source)),
       guess_(guess),
       non_finite_in_row_(extent.height),
@@ -91,21 +93,6 @@ std::optional<double> Survey::typical_stops() const {
   std::vector<WeightedStops> samples;
   for (const float probe : probes_) samples.push_back({std::log2(probe), 1});
   return trimmed_mean(samples, 0.1);
-}
-
-bool alpha_is_worth_keeping(const ImageFile& image) {
-  const auto holds = [&](AlphaGuess guess) {
-    const Survey survey(image.picture(), guess);
-    try {
-      for_each_band(survey.extent.height, survey.band_rows,
-                    [&](int y, int count) { std::ignore = survey.read(y, count); });
-    } catch (const WrongAlphaGuess&) {
-      return false;
-    }
-    return survey.saw_coverage();
-  };
-  return image.alpha != Alpha::none && !holds(AlphaGuess::opaque) &&
-         holds(image.alpha == Alpha::premultiplied ? AlphaGuess::covers_all_light : AlphaGuess::none);
 }
 
 std::int64_t Survey::non_finite_samples() const {

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "core/row_source.h"
-#include "formats/image_file.h"
 
 namespace tonemill {
 
@@ -37,8 +36,5 @@ class Survey : public RowSource {
   mutable std::vector<std::atomic<float>> probes_;
   mutable std::atomic<bool> saw_coverage_ = false;
 };
-
-/// Whether a picture of codes would keep its alpha: it is neither opaque nor empty, and hides no light.
-bool alpha_is_worth_keeping(const ImageFile& image);
 
 }  // namespace tonemill

@@ -85,7 +85,7 @@ PlannedLook plan_look(const Look& look, const PlanInput& input, const PlanOutput
     picture.resize(input.size->of(picture.extent), planned.plan);
   };
   const auto resolve = std::ranges::find_if(
-      look.steps, [](const Step& step) { return step.enabled && step.stage->type == "resolve"; });
+      look.steps, [](const Step& step) { return step.enabled && step.stage->resolves_samples; });
   if (resolve == look.steps.end()) resize();
   for (const Step& step : look.steps) {
     if (!step.enabled) continue;

@@ -40,6 +40,8 @@ struct Stage {
   Value (*build)(Context& s, const Value& c) = nullptr;
   /// An approximate stage that is exact at some settings calls `Context::is_approximate` at the others.
   bool says_when_approximate = false;
+  /// Its input holds several samples for each pixel, so it makes the picture smaller.
+  bool resolves_samples = false;
 
   [[nodiscard]] std::string first_sentence() const {
     return summary.substr(0, (summary + " ").find(". ") + 1);

@@ -84,7 +84,8 @@ class CpuFrame : public Frame {
     const Pass& pass = passes_[index];
     // With a cache, even a layer that is cheap to make band by band is cheaper to keep.
     const bool is_cached = cache_ != nullptr && !layer.source && (pass.is_stored || layer.filter);
-    if (is_cached && (stored_[index] = cache_->find(content_of(index, uniforms))).channel_count > 0) return;
+    if (const KeptLayer* kept = is_cached ? cache_->find(content_of(index, uniforms)) : nullptr)
+      return void(stored_[index] = kept->pixels);
     for (const cpu::Program::Input& input : pass.program.inputs) prepare(input.layer, uniforms);
     bindings_[index].emplace(pass.program, uniforms);
     if (!pass.is_stored && !is_cached) return;
@@ -98,7 +99,9 @@ class CpuFrame : public Frame {
                     [&](int y, int count) { compute(index, y, whole.rows(y, count)); });
       stored_[index] = whole;
     }
-    if (is_cached) cache_->keep(content_of(index, uniforms), stored_[index], sources_);
+    if (is_cached)
+      cache_->keep(content_of(index, uniforms), {stored_[index], sources_},
+                   stored_[index].channels[0].row_stride_bytes * layer.extent.height);
   }
 
   void use_cache(LayerCache& cache) override { cache_ = &cache; }

@@ -136,13 +136,9 @@ SharedBuffer Device::buffer(std::size_t size, Memory memory) {
           }};
 }
 
-VkPipeline Device::pipeline(const std::string& glsl) {
-  const std::scoped_lock lock(mutex_);
-  if (const auto found = pipelines_.find(glsl); found != pipelines_.end()) return found->second;
-  const auto start = Clock::now();
-  const std::vector<std::uint32_t> code = compile_glsl(glsl);
+VkPipeline Device::new_pipeline(std::span<const std::uint32_t> spirv, VkPipelineLayout with_layout) const {
   const VkShaderModuleCreateInfo module{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0,
-                                        4 * code.size(), code.data()};
+                                        4 * spirv.size(), spirv.data()};
   auto info = info_of<VkComputePipelineCreateInfo>(VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO);
   info.stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                 nullptr,
@@ -151,12 +147,20 @@ VkPipeline Device::pipeline(const std::string& glsl) {
                 VK_NULL_HANDLE,
                 "main",
                 nullptr};
-  info.layout = layout;
+  info.layout = with_layout;
   check(vkCreateShaderModule(device, &module, nullptr, &info.stage.module), "compiling");
   VkPipeline made = VK_NULL_HANDLE;
   const VkResult result = vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, &made);
   vkDestroyShaderModule(device, info.stage.module, nullptr);
   check(result, "compiling");
+  return made;
+}
+
+VkPipeline Device::pipeline(const std::string& glsl) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto found = pipelines_.find(glsl); found != pipelines_.end()) return found->second;
+  const auto start = Clock::now();
+  VkPipeline made = new_pipeline(compile_glsl(glsl), layout);
   times_.compile_ms += milliseconds_since(start);
   ++times_.pipelines;
   return pipelines_[glsl] = made;

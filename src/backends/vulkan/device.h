@@ -36,6 +36,10 @@ class Device {
   VkPipeline pipeline(const std::string& glsl);
   static constexpr std::uint32_t push_bytes = 128;
 
+  /// For the caller to destroy.
+  [[nodiscard]] VkPipeline new_pipeline(std::span<const std::uint32_t> spirv,
+                                        VkPipelineLayout with_layout) const;
+
   /// Records, submits and waits. The device's time is added to `total`.
   void run(double GpuTimes::*total, const std::function<void(VkCommandBuffer)>& record);
   void copy(double GpuTimes::*total, const DeviceBuffer& from, const DeviceBuffer& to);

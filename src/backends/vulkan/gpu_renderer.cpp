@@ -174,8 +174,7 @@ class GpuRenderer : public Renderer {
 
   [[nodiscard]] std::unique_ptr<Frame> new_frame(const Sources& sources) const override {
     std::vector<Sample> samples;
-    for (const Source& source : sources)
-      samples.push_back(source->read(0, 1).holds_halves() ? Sample::f16 : Sample::f32);
+    for (const Source& source : sources) samples.push_back(source->float_sample());
     std::unique_lock lock(mutex_);
     if (!compiled_.contains(samples)) {
       lock.unlock();  // Fitting curves is parallel work, during which this thread may take up another frame.

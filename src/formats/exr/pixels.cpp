@@ -27,11 +27,7 @@ class AnyCodecSource : public ExrPartSource {
  private:
   Image read_from(Imf::MultiPartInputFile& file, int y, int count) const override {
     const Names order = channel_order(layer);
-    const bool halves = std::ranges::all_of(order, [&](const std::string& name) {
-      return name.empty() || header.channels()[name].type == Imf::HALF;
-    });
 
-    const Sample sample = halves ? Sample::f16 : Sample::f32;
     Image band = Image::planar({extent.width, count}, channel_count, sample);
     Imf::FrameBuffer buffer;
     for (int c = 0; c < channel_count; ++c) {
@@ -74,12 +70,12 @@ class ZipSource : public ExrPartSource {
     const Names order = channel_order(layer);
     std::ptrdiff_t line_bytes = 0;
     for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) {
-      const Sample sample = channel.channel().type == Imf::HALF ? Sample::f16 : Sample::f32;
+      const Sample own = channel.channel().type == Imf::HALF ? Sample::f16 : Sample::f32;
       for (int c = 0; c < channel_count; ++c) {
         if (data != nullptr && order[c] == channel.name())
-          band.channels[c] = {data + line_bytes, sample, size_of(sample)};
+          band.channels[c] = {data + line_bytes, own, size_of(own)};
       }
-      line_bytes += extent.width * size_of(sample);
+      line_bytes += extent.width * size_of(own);
     }
     for (Channel& channel : band.channels) channel.row_stride_bytes = line_bytes;
     return line_bytes;
@@ -156,7 +152,7 @@ Source exr_pixels(const Path& path, const Imf::Header& header, const ExrLayer& l
     constexpr int band_rows = 128;  // The chroma filter reads 13 lines on either side of a band.
     return std::make_shared<LuminanceChromaSource>(path, header, layer, band_rows);
   }
-  if (header.hasType() && Imf::isDeepData(header.type())) return flattened_exr_pixels(path, header, layer);
+  if (is_deep(header)) return flattened_exr_pixels(path, header, layer);
   if (ZipSource::can_read(header, layer)) return std::make_shared<ZipSource>(path, header, layer);
   return std::make_shared<AnyCodecSource>(path, header, layer);
 }

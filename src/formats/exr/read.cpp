@@ -9,6 +9,7 @@
 #include <OpenEXR/ImfXdr.h>
 
 #include <map>
+#include <mutex>
 
 #include "core/fail.h"
 #include "formats/exr/exr.h"
@@ -37,8 +38,11 @@ Imf::Header checked_first_header(const Path& path) {
     fail("unsupported compression: this build's OpenEXR {} lacks the codec (HTJ2K needs 3.4)",
          OPENEXR_VERSION_STRING);
   }
-  Imf::Header::setMaxImageSize(max_image_side, max_image_side);
-  Imf::Header::setMaxTileSize(max_image_side, max_image_side);
+  static std::once_flag limited;  // For the other parts. The library keeps these in plain globals.
+  std::call_once(limited, [] {
+    Imf::Header::setMaxImageSize(max_image_side, max_image_side);
+    Imf::Header::setMaxTileSize(max_image_side, max_image_side);
+  });
   return header;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ImfChannelList.h>
+#include <ImfPartType.h>
 #include <OpenEXR/ImfHeader.h>
 #include <OpenEXR/ImfMultiPartInputFile.h>
 
@@ -28,6 +30,15 @@ inline Names channel_order(const ExrLayer& layer) {
   return order;
 }
 
+inline bool is_deep(const Imf::Header& header) { return header.hasType() && Imf::isDeepData(header.type()); }
+
+inline Sample sample_of(const Imf::Header& header, const ExrLayer& layer) {
+  const auto is_half = [&](const std::string& name) {
+    return name.empty() || header.channels()[name].type == Imf::HALF;
+  };
+  return std::ranges::all_of(channel_order(layer), is_half) && !is_deep(header) ? Sample::f16 : Sample::f32;
+}
+
 /// Reads bands through a pool of open `File`s, since the library's files serve one thread each.
 template <class File>
 class ExrSource : public RowSource {
@@ -36,6 +47,7 @@ class ExrSource : public RowSource {
             int min_band_rows = default_band_rows)
       : RowSource(
             {header.dataWindow().size().x + 1, header.dataWindow().size().y + 1}, layer.alpha.empty() ? 3 : 4,
+            sample_of(header, layer),
             (min_band_rows + rows_in_chunk(header) - 1) / rows_in_chunk(header) * rows_in_chunk(header)),
         path(std::move(path)),
         header(header),

@@ -129,9 +129,7 @@ std::vector<FrameRun> Clip::gaps(const std::optional<std::vector<FrameNumber>>& 
     if (*files[i].number > *files[i - 1].number + 1)
       runs.push_back({*files[i - 1].number + 1, *files[i].number - 1});
   }
-  const auto is_even = [&](const FrameRun& run) {
-    return run.last - run.first == runs[0].last - runs[0].first;
-  };
+  const auto is_even = [&](const FrameRun& run) { return run.count() == runs[0].count(); };
   if (files.size() > 3 && runs.size() + 1 == files.size() && std::ranges::all_of(runs, is_even)) runs.clear();
   return runs;
 }

@@ -33,6 +33,8 @@ struct FramePattern {
 
 struct FrameRun {
   FrameNumber first, last;
+
+  [[nodiscard]] FrameNumber count() const { return last - first + 1; }
 };
 
 /// 1-100, 1-100x5, -10--1, or several with commas between. Ascending, each once.

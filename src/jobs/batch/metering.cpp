@@ -23,7 +23,9 @@ PlannedLook plan_subject(const RenderJob& job, const Subject& subject) {
 std::optional<ImageFile> first_image(const Batch& batch, const std::vector<Item*>& frames) {
   for (const Item* item : frames) {
     try {
-      return subjects_of(batch.job_for(*item))[0].image;
+      RenderJob job = batch.job_for(*item);
+      job.look.screenshot_peak_nits = 0;  // Its look is not wanted, so nothing need be measured.
+      return subjects_of(job)[0].image;
     } catch (const Error& error) {
       if (error.kind() == Error::Kind::wrong_call) throw;
     }
@@ -33,7 +35,8 @@ std::optional<ImageFile> first_image(const Batch& batch, const std::vector<Item*
 
 /// A frame's look as planned for that first picture, to learn about its meters without opening it.
 PlannedLook plan_like(const Batch& batch, const Item& item, const ImageFile& first) {
-  const RenderJob job = batch.job_for(item);
+  RenderJob job = batch.job_for(item);
+  job.look.screenshot_peak_nits = item.screenshot_peak_nits.value_or(0);
   return plan_subject(job, {first, choose_look(job.look, &first), {}});
 }
 
@@ -46,24 +49,25 @@ std::size_t count_meters(const Batch& batch, const std::vector<Item*>& frames, c
   return count;
 }
 
-/// A peak for each frame would flicker.
-void share_peak(const Batch& batch, const std::vector<Item*>& frames) {
-  double peak_nits = 0;
-  stream_pictures(static_cast<int>(frames.size()), [&](int index) -> InOrder {
-    try {
-      return [&, own = measure_peak_nits(open_input(frames[index]->input, batch.job.each.input))] {
-        peak_nits = std::max(peak_nits, own);
-      };
-    } catch (const Error&) {
-      return [] {};
-    }
-  });
-  for (Item* item : frames) item->screenshot_peak_nits = peak_nits;
+bool takes_its_own_peak(const Batch& batch, const ImageFile& image) {
+  return image.signal.is_absolute() && !batch.job.each.look.names_a_look();
 }
 
 class SequenceMeter {
  public:
   explicit SequenceMeter(Batch& batch) : batch_(batch), store_(batch.job.readings_folder) {}
+
+  /// A peak for each frame would flicker.
+  void share_peak(const std::vector<Item*>& frames) {
+    const BatchJob& job = batch_.job;
+    const std::vector<Item*> share = job.meter_only ? job.shard.value_or(Shard()).of(frames) : frames;
+    double peak_nits = 0;
+    stream_pictures(static_cast<int>(share.size()), [&](int index) -> InOrder {
+      return [&, own = peak_nits_of(*share[index])] { peak_nits = std::max(peak_nits, own); };
+    });
+    store_.save();
+    for (Item* item : frames) item->screenshot_peak_nits = peak_nits;
+  }
 
   void read(const std::vector<Item*>& frames, const ImageFile& first) {
     const BatchJob& job = batch_.job;
@@ -82,6 +86,18 @@ class SequenceMeter {
   bool all_measured = true;
 
  private:
+  double peak_nits_of(const Item& item) {
+    const RenderJob job = batch_.job_for(item);
+    const auto in_stops = [&] {
+      return Measurement{{}, std::log2(std::max(measure_peak_nits(open_input(item.input, job.input)), 1.0))};
+    };
+    try {
+      return std::exp2(store_.find_or("peak " + recipe_of(job, {}), in_stops).stops.value_or(0));
+    } catch (const Error&) {  // Rendering names the frame.
+      return 0;
+    }
+  }
+
   std::pair<std::vector<Item*>, std::vector<Measurement>> measure(const std::vector<Item*>& frames,
                                                                   std::size_t meter) {
     std::vector<Item*> items;
@@ -153,19 +169,23 @@ bool meter_sequences(Batch& batch) {
     const std::vector<Item*> frames = batch.items_of(clip);
     const std::optional<ImageFile> first = first_image(batch, frames);
     if (!first) continue;
-    if (first->signal.is_absolute() && !batch.job.each.look.names_a_look()) share_peak(batch, frames);
+    if (takes_its_own_peak(batch, *first)) meter.share_peak(frames);
     meter.read(frames, *first);
   }
   for (const std::string& path : batch.job.traces) write_trace(path, meter.trace);
   return meter.all_measured;
 }
 
-bool has_meters(Batch& batch) {
-  return std::ranges::any_of(batch.clips, [&](const Clip& clip) {
+Metering metering_of(Batch& batch) {
+  Metering needed;
+  for (const Clip& clip : batch.clips) {
     const std::vector<Item*> frames = batch.items_of(clip);
     const std::optional<ImageFile> first = clip.sequence ? first_image(batch, frames) : std::nullopt;
-    return first && count_meters(batch, frames, *first) > 0;
-  });
+    if (!first) continue;
+    needed.has_peak = needed.has_peak || takes_its_own_peak(batch, *first);
+    needed.has_meters = needed.has_meters || count_meters(batch, frames, *first) > 0;
+  }
+  return needed;
 }
 
 }  // namespace tonemill

@@ -8,7 +8,12 @@ namespace tonemill {
 /// screenshots the peak of them all. Writes the traces. Returns whether every frame could be measured.
 bool meter_sequences(Batch& batch);
 
-/// Whether `meter_sequences` has a meter to read.
-bool has_meters(Batch& batch);
+struct Metering {
+  bool has_peak = false;
+  bool has_meters = false;
+};
+
+/// What `meter_sequences` would measure.
+Metering metering_of(Batch& batch);
 
 }  // namespace tonemill

@@ -89,6 +89,20 @@ void Progress::finish() {
                               {"seconds", seconds()}}));
 }
 
+bool report_gaps(const Batch& batch) {
+  bool any = false;
+  for (const Clip& clip : batch.clips) {
+    const std::vector<FrameRun> gaps = clip.gaps(batch.job.frames);
+    if (gaps.empty()) continue;
+    any = true;
+    batch.console.say(fmt::format("{}: missing frames: {}", clip.name(), describe_runs(gaps)));
+    nlohmann::ordered_json facts{{"status", "missing"}, {"input", clip.name()}};
+    for (const auto& [first, last] : gaps) facts["runs"].push_back({first, last});
+    if (batch.job.json) batch.console.print(json_line(facts));
+  }
+  return any;
+}
+
 void for_each_item(const std::vector<Item*>& items, const Batch& batch, Progress& progress,
                    const std::function<InOrder(Item&)>& work,
                    const std::function<void(Item&)>& after_failure) {

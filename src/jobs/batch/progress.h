@@ -36,6 +36,9 @@ class Progress {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
+/// Tells of the frames that are missing, and returns whether there are any.
+bool report_gaps(const Batch& batch);
+
 /// Runs `work` for each item, several at once, and what it returns in order. A failure is reported, then
 /// passed to `after_failure`, and the rest go on; a wrong call ends them all.
 void for_each_item(const std::vector<Item*>& items, const Batch& batch, Progress& progress,

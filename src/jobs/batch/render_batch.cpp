@@ -1,7 +1,5 @@
 #include "jobs/batch/render_batch.h"
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
 
 #include "core/digest.h"
@@ -13,22 +11,6 @@
 
 namespace tonemill {
 namespace {
-
-/// Returns whether there are any.
-bool report_gaps(const Batch& batch) {
-  bool any = false;
-  for (const Clip& clip : batch.clips) {
-    const std::vector<FrameRun> gaps = clip.gaps(batch.job.frames);
-    if (gaps.empty()) continue;
-    any = true;
-    batch.console.say(fmt::format("{}: missing frames: {}", clip.name(), describe_runs(gaps)));
-    nlohmann::ordered_json facts{{"status", "missing"}, {"input", clip.name()}};
-    for (const auto& [first, last] : gaps) facts["runs"].push_back({first, last});
-    if (batch.job.json)
-      batch.console.print(facts.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
-  }
-  return any;
-}
 
 bool render_files(const Batch& batch) {
   const std::vector<Item*> share = batch.job.shard.value_or(Shard()).of(batch.wanted);
@@ -61,7 +43,9 @@ class VideoJob {
         output_(batch.job.each.output),
         gaps_(batch.clips[0].gaps(batch.job.frames)),
         progress_(batch, "encoded", batch.wanted.size(), true) {
-    if (missing_before({}) > 10 * std::ssize(batch.wanted)) fail("most of the video's frames are missing");
+    FrameNumber missing = 0;
+    for (const FrameRun& gap : gaps_) missing += gap.count();
+    if (missing > 10 * std::ssize(batch.wanted)) fail("most of the video's frames are missing");
   }
 
   bool run() {
@@ -75,7 +59,7 @@ class VideoJob {
         batch_.wanted, batch_, progress_, [&](Item& item) { return render_frame(item, video); },
         [&](Item&) { ++owed_; });
     progress_.finish();
-    owed_ += missing_before({}) - held_;
+    pass_gaps_before(std::numeric_limits<FrameNumber>::max());
     for (; last_ && owed_ > 0; --owed_) video.add(*last_);
     video.commit();
     if (progress_.failures() > 0 || !gaps_.empty())
@@ -85,10 +69,9 @@ class VideoJob {
   }
 
  private:
-  [[nodiscard]] FrameNumber missing_before(std::optional<FrameNumber> frame) const {
-    FrameNumber count = 0;
-    for (const auto& [first, last] : gaps_) count += !frame || last < frame ? last - first + 1 : 0;
-    return count;
+  void pass_gaps_before(std::optional<FrameNumber> frame) {
+    for (; next_gap_ < gaps_.size() && gaps_[next_gap_].last < frame; ++next_gap_)
+      owed_ += gaps_[next_gap_].count();
   }
 
   [[nodiscard]] std::optional<std::string> whole_recipe() const {
@@ -131,9 +114,8 @@ class VideoJob {
       ++owed_;
       return progress_.failed(item, error.what());
     }
-    const FrameNumber missing = missing_before(item.number);
-    for (owed_ += missing - std::exchange(held_, missing); owed_ > 0; --owed_)
-      video.add(last_ ? *last_ : *frame);
+    pass_gaps_before(item.number);
+    for (; owed_ > 0; --owed_) video.add(last_ ? *last_ : *frame);
     video.add(*(last_ = frame));
     progress_.done(item, notes);
   }
@@ -144,7 +126,7 @@ class VideoJob {
   Progress progress_;
   std::shared_ptr<VideoFrame> last_;
   FrameNumber owed_ = 0;  ///< Frames whose time is still to be filled.
-  FrameNumber held_ = 0;  ///< Missing frames that have been counted.
+  std::size_t next_gap_ = 0;
 };
 
 }  // namespace

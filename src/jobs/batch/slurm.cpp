@@ -54,7 +54,7 @@ std::vector<SlurmStep> slurm_steps(const SlurmJob& job, const Path& folder, cons
   }
   if (video && video_format_of(*video) == nullptr) wrong_call("--encode writes an .mp4 or a .mov");
   Batch batch(frames, console);
-  const bool is_metered = has_meters(batch);  // Which also checks the look.
+  const Metering metering = metering_of(batch);  // Which also checks the look.
 
   constexpr int frames_per_shard = 25;
   constexpr int most_shards = 1000;  // Slurm's usual MaxArraySize is 1001.
@@ -70,8 +70,9 @@ std::vector<SlurmStep> slurm_steps(const SlurmJob& job, const Path& folder, cons
        frames.traces.empty() ? Names{(folder / "trace.csv").string()} : frames.traces)
     scan.push_back("--trace=" + trace);
   std::vector<SlurmStep> steps;
-  if (is_metered)
-    steps = {{"meter", shards, joined({"--meter-only"}, rest)}, {"scan", 0, joined(scan, rest)}};
+  if (metering.has_meters || metering.has_peak)
+    steps.push_back({"meter", shards, joined({"--meter-only"}, rest)});
+  if (metering.has_meters) steps.push_back({"scan", 0, joined(scan, rest)});
   steps.push_back({"render", shards, joined({"--resume"}, rest)});
   if (!video) return steps;
   Names encode{"--look=as-is", "--output=" + *video,

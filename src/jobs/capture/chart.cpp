@@ -194,7 +194,7 @@ ChartResult read_chart_result(const Path& path, const std::optional<std::string>
     const PatchReadings readings = read_patches(file);
     check_is_of_chart(readings);
     return ChartResult{split_patches(readings.means), file.signal,
-                       file.signal.is_linear() && file.stored->read(0, 1).channels[0].sample >= Sample::f16};
+                       file.signal.is_linear() && file.stored->sample >= Sample::f16};
   });
 }
 

@@ -7,8 +7,8 @@
 #include "colour/encoding.h"
 #include "colour/primaries.h"
 #include "core/parallel.h"
+#include "jobs/file_render.h"
 #include "jobs/remarks.h"
-#include "jobs/survey.h"
 #include "look/output.h"
 
 namespace tonemill {
@@ -95,9 +95,13 @@ const ImageFile& Previewer::show(const RenderJob& job) {
 PlannedLook Previewer::plan(const Look& look, std::optional<SizeRequest> size, PlanOutput output) {
   FileAssets assets = shared_.assets.for_input(image_.path.string(), job_.input);
   const PlanInput input{image_.display, image_.signal, image_.alpha, 1, {}, size};
-  output.keep_alpha =
-      image_.alpha != Alpha::none && !plan_look(look, input, {.keep_alpha = true}, assets).has_spread_light();
-  return plan_look(look, input, output, assets);
+  const auto attempt = [&] {
+    output.keep_alpha = image_.alpha != Alpha::none && !light_spreads_;
+    return plan_look(look, input, output, assets);
+  };
+  PlannedLook planned = attempt();
+  const bool guessed = std::exchange(light_spreads_, planned.has_spread_light());
+  return guessed == light_spreads_ || image_.alpha == Alpha::none ? planned : attempt();
 }
 
 std::pair<std::shared_ptr<const Renderer>, std::unique_ptr<Frame>> Previewer::start(

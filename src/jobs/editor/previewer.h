@@ -54,6 +54,7 @@ class Previewer {
   RenderJob job_;
   std::string shown_;
   ImageFile image_;
+  bool light_spreads_ = false;  ///< In the last look, and so most likely in the next.
   KeptPictures kept_;
   SharedWork shared_;
   LayerCache layers_{std::size_t{768} << 20};

@@ -55,7 +55,8 @@ Stage resolve() {
            integer("samples_down", unset, {1, 16}, "Samples down a pixel, if not as many as across."),
            flag("half", false, "Round the samples and their mean to half floats, as the render targets do.")},
       .takes = whole_picture,
-      .build = resolve_samples};
+      .build = resolve_samples,
+      .resolves_samples = true};
 }
 
 }  // namespace tonemill::stages
