@@ -47,6 +47,23 @@ TEST_F(Defaults, DeepSamplesAreFlattenedNearestFirstInLinesAndTiles) {
   }
 }
 
+TEST_F(Defaults, PaddingLeavesHalvesAsTheyAre) {
+  write_test_exr(
+      "in.exr", Imf::Header(Imath::Box2i({0, 0}, {3, 39}), Imath::Box2i({0, 0}, {3, 19})), {"R", "G", "B"},
+      [](int, int, int) { return NAN; }, Imf::HALF);
+  const Image whole = open_image("in.exr").picture()->read_all();
+  EXPECT_EQ(whole.channels[0].sample, Sample::f16);
+  EXPECT_TRUE(std::isnan(whole.get(3, 19, 1)));
+  EXPECT_EQ(pixel(whole, 3, 20), Triple{});
+}
+
+TEST_F(Defaults, AWriteThatALibraryLetFailIsNotCommitted) {
+  AtomicFile file("out.png");
+  EXPECT_EQ(std::fgetc(file.stream()), EOF);  // Reading a stream that is for writing sets its error.
+  EXPECT_THAT(error_of([&] { file.commit(); }), HasSubstr("cannot write out.png"));
+  EXPECT_FALSE(exists(Path("out.png")));
+}
+
 TEST_F(Defaults, PaddingIsNotMeteredAndThePixelAspectIsRecorded) {
   const Imf::Header header(Imath::Box2i({0, 0}, {199, 99}), Imath::Box2i({10, 10}, {29, 19}), 2);
   write_test_exr("in.exr", header, {"R", "G", "B"}, [](int, int, int) { return 0.72; });

@@ -38,6 +38,17 @@ TEST_F(Gpu, AnEightKFrameIsPastLavapipesDescriptorLimit) {
   EXPECT_EQ(gpu_times().validation_messages, 0);
 }
 
+TEST_F(Gpu, WhatTheTablesDoNotHoldTakesTheExactWay) {
+  const std::array<double, 9> odd{NAN, HUGE_VAL, -HUGE_VAL, 1e30, -1, 0, 1e-12, 1e9, 0.3};
+  const Image image = image_of({81, 9}, [&](int x, int y) {
+    return Triple{odd[x % 9], odd[x / 9] / 3, odd[y] / 7};
+  });
+  const Look look = look_of({"hable", "gt7"});
+  EXPECT_LE(largest_difference(render_codes(look, image, Backend::gpu),
+                               render_codes(look, image, Backend::reference)),
+            1.001 / 255);
+}
+
 TEST_F(Gpu, ALiveParameterCompilesNothing) {
   const Image image = random_image({32, 32}, -6, 4);
   const Image first = render_codes(look_of({"exposure stops=0.5", "saturation", "gt7"}), image, Backend::gpu);

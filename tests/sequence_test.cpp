@@ -115,6 +115,12 @@ TEST_F(Sequences, HdrScreenshotsShareOnePeak) {
   }
   run("tonemill render in -o out");
   EXPECT_EQ(pixel(read_image("out/f0001.png"), 2, 2), pixel(read_image("out/f0002.png"), 2, 2));
+
+  run("tonemill render in -o shards --readings r --meter-only --shard 2/2");
+  // With its size and time unchanged, only the reading that was kept still knows this frame's peak.
+  run("cp -p in/f0002.png kept.png && head -c $(wc -c <kept.png) /dev/zero >in/f0002.png && touch -r "
+      "kept.png in/f0002.png");
+  run("tonemill render in -o shards --readings r --shard 1/2 && cmp shards/f0001.png out/f0001.png");
 }
 
 class Videos : public WithFrames {
@@ -175,6 +181,25 @@ TEST_F(Videos, WithoutFfmpegLeaveNothing) {
   EXPECT_THAT(run("PATH=/nowhere " TONEMILL_PROGRAM " render in -o a.mp4", 1).err,
               HasSubstr("cannot start ffmpeg: it is not installed"));
   EXPECT_EQ(files_here(), Names{"in"});
+}
+
+TEST_F(Sequences, SubmitKeepsToOneClusterAndSaysWhatARefusalLeaves) {
+  write_frames({0, 1});
+  write_file("sbatch", R"(#!/bin/sh
+echo "$*" >>calls
+case $* in *tonemill-render*) echo 'sbatch: error: over the limit' >&2; exit 1 ;; esac
+echo '7;west'
+)");
+  const Outcome outcome =
+      run("chmod +x sbatch && PATH=$PWD:$PATH tonemill submit in --exposure auto -o out "
+          "--sbatch=--clusters=east,west",
+          1);
+  EXPECT_EQ(outcome.out, "meter 7\nscan 7\n");
+  EXPECT_THAT(
+      outcome.err,
+      HasSubstr(
+          "the render step (those before it stay queued): sbatch failed: sbatch: error: over the limit"));
+  EXPECT_EQ(run("grep -c -e 'afterany:7 .*--clusters=east,west --clusters=west ' calls").out, "2\n");
 }
 
 TEST_F(Sequences, SubmitHandsSlurmTheNamesAsArguments) {

@@ -74,6 +74,9 @@ struct Lut {
   std::vector<double> captured_at = {};
 };
 
+/// Whether a config's name is one of the library's own, and so no file.
+inline bool is_built_in_config(std::string_view name) { return name.starts_with("ocio://"); }
+
 /// Names a display and view of an OpenColorIO config. What is empty takes its default.
 struct OcioView {
   std::string config, source, display, view, look;

@@ -118,6 +118,12 @@ Taps Taps::gaussian(int input_size, int output_size, double first_centre, double
   return result;
 }
 
+int Taps::most_weights() const {
+  std::size_t most = 0;
+  for (int i = 0; i < output_size(); ++i) most = std::max(most, weights(i).size());
+  return static_cast<int>(most);
+}
+
 std::string Taps::digest() const {
   return Digest().add(input_size_).add_all(first_).add_all(starts_).add_all(weights_).text();
 }

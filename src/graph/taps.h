@@ -52,6 +52,9 @@ class Taps {
     return {weights_.data() + starts_[output], starts_[output + 1] - starts_[output]};
   }
 
+  /// The most that any output has.
+  [[nodiscard]] int most_weights() const;
+
   /// The first input that a run of outputs reads, and the one past the last.
   [[nodiscard]] std::pair<int, int> inputs_of(int output, int count) const {
     std::pair<int, int> span{input_size_, 0};

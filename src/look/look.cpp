@@ -139,8 +139,7 @@ Names Look::files() const {
   Names result;
   const auto collect = [&](const Arguments& args) {
     for (const Parameter& parameter : args.parameters()) {
-      if (parameter.kind == Parameter::Kind::file && args.has(parameter.name))
-        result.push_back(args.text(parameter.name));
+      if (args.holds_path(parameter.name)) result.push_back(args.text(parameter.name));
     }
   };
   for (const Step& each : steps) {

@@ -16,8 +16,6 @@ const std::vector<std::pair<std::string, std::string_view>>& built_in_texts() {
   return texts;
 }
 
-bool is_built_in_config(const std::string& name) { return name.starts_with("ocio://"); }
-
 void flatten(const toml::node& node, Numbers& numbers) {
   if (const toml::array* array = node.as_array()) {
     for (const toml::node& item : *array) flatten(item, numbers);
@@ -118,10 +116,9 @@ class LookReader {
 
   void read_argument(Arguments& args, std::string_view key, const toml::node& node) const {
     at(node.source()).blame([&] {
-      const Parameter& parameter = args.parameter(key);
+      std::ignore = args.parameter(key);  // A wrong key is the first thing to say.
       args.set(key, setting_of(node));
-      if (parameter.kind == Parameter::Kind::file && !is_built_in_config(args.text(key)))
-        args.set(key, (folder_ / args.text(key)).string());
+      if (args.holds_path(key)) args.set(key, (folder_ / args.text(key)).string());
     });
   }
 
@@ -135,7 +132,7 @@ std::string given_keys(const Arguments& args, const Path& folder) {
   for (const Parameter& parameter : args.parameters()) {
     if (!args.is_given(parameter.name) || !args.has(parameter.name)) continue;
     Setting value = args[parameter.name];
-    if (parameter.kind == Parameter::Kind::file && !is_built_in_config(args.text(parameter.name))) {
+    if (args.holds_path(parameter.name)) {
       value = proximate(std::filesystem::absolute(args.text(parameter.name)), absolute(folder / "."))
                   .generic_string();
     }

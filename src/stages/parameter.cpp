@@ -1,4 +1,5 @@
 #include "stages/parameter.h"
+#include "core/lut.h"
 
 #include <algorithm>
 #include <cmath>
@@ -177,6 +178,10 @@ Arguments& Arguments::set(std::string_view name, const Setting& setting) {
 const Setting& Arguments::operator[](std::string_view name) const {
   const auto found = given_.find(name);
   return found != given_.end() ? found->second : parameter(name).initial;
+}
+
+bool Arguments::holds_path(std::string_view name) const {
+  return parameter(name).kind == Kind::file && has(name) && !is_built_in_config(text(name));
 }
 
 std::string Arguments::describe() const {

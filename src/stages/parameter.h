@@ -80,6 +80,9 @@ class Arguments {
   [[nodiscard]] bool has(std::string_view name) const { return (*this)[name].index() != 0; }
   [[nodiscard]] bool is_given(std::string_view name) const { return given_.contains(name); }
 
+  /// Whether a key is set, and to the path of a file.
+  [[nodiscard]] bool holds_path(std::string_view name) const;
+
   /// ` key=value` for each that is set.
   [[nodiscard]] std::string describe() const;
 

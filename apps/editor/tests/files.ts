@@ -3,10 +3,12 @@
 const ints = (...numbers: number[]) => Buffer.from(Int32Array.from(numbers).buffer);
 const floats = (...numbers: number[]) => Buffer.from(Float32Array.from(numbers).buffer);
 
-/** An uncompressed OpenEXR of 8 x 1 pixels, with one grey in each layer. */
+/** An uncompressed OpenEXR of 8 x 1 pixels, with one grey in each layer. The layer A is alpha. */
 export function flatExr(layers: Record<string, number>, texts: Record<string, string> = {}) {
   const channels = Object.entries(layers)
-    .flatMap(([layer, grey]) => ["R", "G", "B"].map((name) => ({ name: layer + name, grey })))
+    .flatMap(([layer, grey]) =>
+      (layer === "A" ? [""] : ["R", "G", "B"]).map((name) => ({ name: layer + name, grey })),
+    )
     .sort((a, b) => (a.name < b.name ? -1 : 1));
   const attribute = (name: string, type: string, value: Buffer) =>
     Buffer.concat([Buffer.from(`${name}\0${type}\0`), ints(value.length), value]);

@@ -171,6 +171,22 @@ test("Corona's elements, LightMix and settings", async ({ editor, page }) => {
   );
 });
 
+test("alpha is shown when a render would keep it", async ({ editor, page }) => {
+  const alpha = () =>
+    page
+      .locator("canvas.detail")
+      .evaluate((canvas: HTMLCanvasElement) => canvas.getContext("2d")?.getImageData(0, 0, 1, 1).data[3]);
+  writeFileSync(editor.path("glass.exr"), flatExr({ "": 0.1, A: 0.2 }));
+  await editor.open("glass.exr");
+  await expect.poll(alpha).toBe(51);
+  await editor.addStage("bloom");
+  await editor.expectShown("glass.exr --stage bloom --stage gt7");
+  await page.getByLabel("Use bloom").uncheck();
+  await expect.poll(alpha).toBe(51);
+  await editor.drop("flame.exr", flatExr({ "": 0.1, A: 0 }));
+  await expect.poll(alpha).toBe(255);
+});
+
 test("the hour changes a game's look and keeps the user's own changes", async ({ editor }) => {
   editor.makeScene();
   writeFileSync(editor.path("map.gparam.xml"), drawParameters);

@@ -6,6 +6,7 @@
 
 #include "backends/cpu/binding.h"
 #include "backends/cpu/filters.h"
+#include "backends/cpu/stencil.h"
 #include "core/digest.h"
 #include "core/parallel.h"
 #include "core/samples.h"

@@ -8,36 +8,11 @@
 #define HWY_TARGET_INCLUDE "backends/cpu/filters.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 
-#include "backends/cpu/vector_math-inl.h"
+#include "backends/cpu/blocks-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tonemill::cpu::HWY_NAMESPACE {
 namespace {
-
-/// Sixteen floats: a whole number of vectors on every target, and the unit to which rows are padded.
-constexpr int block = 16;
-using Block = std::array<Vector, block / lanes>;
-/// Four blocks: enough sums in flight to hide the latency of each.
-constexpr int group = 4 * block;
-using Group = std::array<Vector, group / lanes>;
-
-template <class Sums>
-HWY_INLINE void add_weighted(Sums& sums, float weight, const float* from) {
-  for (std::size_t v = 0; v < sums.size(); ++v)
-    sums[v] = hn::MulAdd(all(weight), load(from + v * lanes), sums[v]);
-}
-
-template <class Sums>
-HWY_INLINE void store_block(const Sums& sums, float* to) {
-  for (std::size_t v = 0; v < sums.size(); ++v) store(sums[v], to + v * lanes);
-}
-
-template <class Sums>
-HWY_INLINE Sums zeros() {
-  Sums sums;
-  sums.fill(all(0));
-  return sums;
-}
 
 /// Transposes four floats from each of four places.
 HWY_INLINE void transpose(const std::array<float*, 4>& from, const std::array<float*, 4>& to) {
@@ -114,56 +89,6 @@ void accumulate_rows(const Taps& taps, const Image& rows, int first_input, const
   }
 }
 
-struct NearTap {
-  std::ptrdiff_t offset;
-  float weight;
-};
-
-/// Stores the vectors that start within `count`.
-HWY_INLINE void stencil_run(const float* plane, std::span<const NearTap> taps, float* to, int count) {
-  static_assert(stencil_margin == group);
-  auto sums = zeros<Group>();
-  for (const auto& [offset, weight] : taps) {
-    for (std::size_t v = 0; v < sums.size(); ++v)
-      sums[v] = hn::MulAdd(all(weight), hn::LoadU(floats, plane + offset + v * lanes), sums[v]);
-  }
-  for (int v = 0; v < group / lanes; ++v) {
-    if (v * lanes < count) store(sums[v], to + std::ptrdiff_t{v} * lanes);
-  }
-}
-
-void convolve_rows(const Stencil& stencil, const StencilInput& input, int top, const Image& to) {
-  const Image& from = input.image;
-  const std::ptrdiff_t stride = from.channels[0].row_stride_bytes / std::ptrdiff_t{sizeof(float)};
-  std::vector<NearTap> near(stencil.taps.size());
-  struct TapInReach {
-    const std::uint8_t* lit;
-    int first_row, column;
-    float weight;
-  };
-  std::vector<TapInReach> in_reach;
-  const int height = from.extent.height;
-  // A run of columns at a time, down the band, so that each row finds the last one's taps in the cache.
-  for (int x = 0; x < to.extent.width; x += stencil_margin) {
-    in_reach.clear();
-    for (const Stencil::Tap& tap : stencil.taps) {
-      if (const std::uint8_t* lit = input.lit_rows(x + tap.x))
-        in_reach.push_back({lit, top + tap.y, x + tap.x, tap.weight});
-    }
-    for (int y = 0; y < to.extent.height; ++y) {
-      std::size_t count = 0;
-      for (const auto& [lit, first_row, column, weight] : in_reach) {
-        const int row = y + first_row;
-        near[count] = {row * stride + column, weight};
-        count += row >= 0 && row < height ? lit[row] : 0;
-      }
-      for (int c = 0; c < to.channel_count; ++c)
-        stencil_run(from.channels[c].at<float>(0, 0), {near.data(), count}, to.channels[c].at<float>(x, y),
-                    to.extent.width - x);
-    }
-  }
-}
-
 /// So that each tap of a filter that halves reads a run.
 HWY_INLINE void part_even_from_odd(const float* in, int count, float* even, float* odd) {
   for (std::ptrdiff_t x = 0; 2 * x < count; x += lanes) {
@@ -186,12 +111,10 @@ HWY_INLINE void sum_along_row(const Taps& taps, int output, const float* row, in
   auto sums = zeros<Group>();
   int input = taps.first(output);
   for (const float weight : taps.weights(output)) {
-    const float* run = &row[is_parted ? (input & 1) * odd_offset + (input >> 1) : input];
-    for (std::size_t v = 0; v < sums.size(); ++v)
-      sums[v] = hn::MulAdd(all(weight), hn::LoadU(floats, run + v * lanes), sums[v]);
+    add_weighted(sums, weight, &row[is_parted ? (input & 1) * odd_offset + (input >> 1) : input]);
     ++input;
   }
-  for (std::size_t v = 0; v < sums.size(); ++v) hn::StoreU(sums[v], floats, to + v * lanes);
+  store_block(sums, to);
 }
 
 /// Vectors along the row where the weights repeat, and single outputs at its ends.
@@ -263,32 +186,6 @@ namespace tonemill::cpu {
 HWY_EXPORT(accumulate_rows);
 HWY_EXPORT(filter_rows);
 HWY_EXPORT(filter_repeating);
-HWY_EXPORT(convolve_rows);
-
-StencilInput::StencilInput(Extent extent, int channel_count)
-    : padded_(Image::planar({extent.width + 2 * stencil_margin, extent.height}, channel_count)),
-      lit_(std::size_t{1} * (extent.width / stencil_margin + 2) * extent.height),
-      image(padded_.crop(stencil_margin, 0, extent)) {}
-
-void StencilInput::fill_rows(int y, int count, const std::function<void(const Image&)>& fill) {
-  fill(image.rows(y, count));
-  const int width = image.extent.width;
-  for (int part = 0; part < count * image.channel_count; ++part) {
-    const int row = y + part / image.channel_count;
-    auto* samples = image.channels[part % image.channel_count].at<float>(0, row);
-    std::fill_n(samples - stencil_margin, stencil_margin, 0);
-    std::fill_n(samples + width, stencil_margin, 0);
-    for (int x = 0; x < width; x += stencil_margin) {
-      if (std::count(samples + x, samples + x + stencil_margin, 0.0F) == stencil_margin) continue;
-      for (const std::size_t pair : {x / stencil_margin, x / stencil_margin + 1})
-        lit_[pair * image.extent.height + row] = 1;
-    }
-  }
-}
-
-void apply_stencil(const Stencil& stencil, const StencilInput& from, int top, const Image& to) {
-  HWY_DYNAMIC_DISPATCH(convolve_rows)(stencil, from, top, to);
-}
 
 void accumulate_down(const Taps& taps, const Image& rows, int first_input, const Image& sums,
                      int first_output) {

@@ -1,287 +1,15 @@
 #include "backends/vulkan/kernels.h"
 
 #include <algorithm>
-#include <bit>
-#include <map>
 
-#include "backends/curve_fit.h"
-#include "backends/shader/printer.h"
-#include "backends/sums.h"
-#include "core/fail.h"
+#include "backends/vulkan/kernel_writer.h"
 
 namespace tonemill::vulkan {
 namespace {
 
-constexpr std::size_t max_surfaces = 14;  // With two more addresses, the 128 bytes that every device allows.
-
-/// Stands for NaN in a curve's table, since Vulkan does not promise that sums keep a NaN.
-constexpr float missed_slope = 1e30F;
-
-/// More rows keep more reads in flight, but a long formula runs out of registers for them.
-int rows_per_thread(Extent extent, int step_count) {
-  constexpr int short_formula = 60;
-  if (std::int64_t{extent.width} * extent.height < 1 << 20) return 1;
-  return step_count <= short_formula ? 4 : 2;
+int taps_per_pixel(const Resample& filter) {
+  return filter.across.most_weights() * filter.down.most_weights();
 }
-
-int most_taps(const Taps& taps) {
-  std::size_t most = 0;
-  for (int i = 0; i < taps.output_size(); ++i) most = std::max(most, taps.weights(i).size());
-  return static_cast<int>(most);
-}
-
-int taps_per_pixel(const Resample& filter) { return most_taps(filter.across) * most_taps(filter.down); }
-
-/// What the kernels of one plan share.
-struct Shared {
-  const Plan& plan;
-  Kernels made = {};
-  std::map<const void*, std::size_t> offsets = {};
-  Graph curves = {};
-  std::map<int, std::pair<std::size_t, int>> curve_tables = {};
-
-  /// In floats, aligned for vectors.
-  std::size_t add_constants(const std::vector<float>& values) {
-    made.constants.resize((made.constants.size() + 3) / 4 * 4);
-    made.constants.insert(made.constants.end(), values.begin(), values.end());
-    return made.constants.size() - values.size();
-  }
-
-  std::size_t offset_of(const void* owner, const std::function<std::vector<float>()>& values) {
-    if (!offsets.contains(owner)) offsets[owner] = add_constants(values());
-    return offsets[owner];
-  }
-};
-
-/// Writes one shader. An image is a function `vec4 name(int x, int y)`, and each method here returns such a
-/// name.
-class KernelWriter {
- public:
-  KernelWriter(Shared& shared, int layer, int target) : shared_(shared), kernel_{layer, "", {target}, {}} {}
-
-  std::string surface(int index) {
-    const Surface& stored = shared_.made.surfaces[index];
-    if (stored.extent.width == 0) return resampled(expression(index), *shared_.plan.layers[index].filter);
-    const std::string slot = slot_of(index);
-    std::string texel = fmt::format("Quads({}).at[i]", slot);
-    if (stored.channel_count == 1) texel = fmt::format("vec4(Floats({}).at[i])", slot);
-    if (stored.sample == Sample::f16) texel = fmt::format("unpack_halves(Pairs({}).at[i])", slot);
-    return image(fmt::format("  int i = y * {} + x;\n", stored.extent.width), texel);
-  }
-
-  std::string expression(int index) {
-    const Layer& layer = shared_.plan.layers[index];
-    const Graph graph(scalarise(layer.expression));
-    step_count_ += graph.size();
-    const bool fits =
-        shared_.plan.precision == Precision::eight_bits && index + 1 == shared_.plan.layer_count();
-    std::string reads;
-    for (const int input : layer.inputs())
-      reads += fmt::format("  vec4 in{} = {}(x, y);\n", input, surface(input));
-    const std::vector<int> roots =
-        fits ? find_curves(graph, {.with_uniforms = false, .needs_several = true}) : no_curves(graph);
-    const std::string exact = assignment(graph, no_curves(graph));
-    if (roots == no_curves(graph)) return image(reads + "  vec4 result;\n" + exact, "result");
-    // One branch for the pixel, not one for each curve, lets the reads of the tables overlap.
-    return image(fmt::format("{}  vec4 result;\n  slopes = 0.0;\n  largest_bits = 0u;\n{}"
-                             "  if (slopes >= {} || largest_bits > floatBitsToUint({}) << 1)\n{}",
-                             reads, assignment(graph, roots), shader::literal(missed_slope),
-                             shader::literal(max_light), exact),
-                 "result");
-  }
-
-  /// Along one axis, 'x' or 'y'.
-  std::string filtered(const std::string& input, const Taps& taps, char axis) {
-    const int count = most_taps(taps);
-    // Each tap's weights for all the outputs lie together, after each output's first input.
-    const std::size_t offset = shared_.offset_of(&taps, [&] {
-      std::vector<float> values(std::size_t{1} * taps.output_size() * (count + 1));
-      for (int i = 0; i < taps.output_size(); ++i) {
-        const int first = std::min(taps.first(i), taps.input_size() - count);
-        values[i] = std::bit_cast<float>(first);
-        int tap = taps.first(i) - first;
-        for (const float weight : taps.weights(i)) values[++tap * taps.output_size() + i] = weight;
-      }
-      return values;
-    });
-    return image(fmt::format("  int first = Ints(p.at[0]).at[{0} + {1}];\n  vec4 sum = vec4(0.0);\n"
-                             "  {6}for (int t = 0; t < {2}; ++t) sum += Floats(p.at[0]).at[{0} + (t + 1) * "
-                             "{3} + {1}] * {4}({5});\n",
-                             offset, axis, count, taps.output_size(), input,
-                             axis == 'x' ? "first + t, y" : "x, first + t", count <= 16 ? "[[unroll]] " : ""),
-                 "sum");
-  }
-
-  std::string resampled(const std::string& input, const Resample& filter) {
-    return filtered(filtered(input, filter.across, 'x'), filter.down, 'y');
-  }
-
-  std::string convolved(const std::string& input, const Stencil& stencil, Extent extent) {
-    constexpr std::size_t batch = 8;  // With no branch among them, these reads are in flight together.
-    const std::size_t batches = (stencil.taps.size() + batch - 1) / batch;
-    const std::size_t offset = shared_.offset_of(&stencil, [&] {
-      std::vector<float> values;
-      for (const auto& [x, y, weight] : stencil.taps)
-        values.insert(values.end(), {std::bit_cast<float>(x), std::bit_cast<float>(y), weight, 0});
-      values.resize(4 * batch * batches);
-      return values;
-    });
-    return image(
-        fmt::format(
-            "  vec4 sum = vec4(0.0);\n  for (int b = 0; b < {}; ++b) [[unroll]] for (int t = 0; t < {}; ++t) "
-            "{{\n"
-            "    ivec4 tap = Taps(p.at[0]).at[{} + b * {} + t];\n    ivec2 at = ivec2(x, y) + tap.xy, inside "
-            "= clamp(at, ivec2(0), ivec2({}, {}));\n"
-            "    sum += (at == inside ? intBitsToFloat(tap.z) : 0.0) * {}(inside.x, inside.y);\n  }}\n",
-            batches, batch, offset / 4, batch, extent.width - 1, extent.height - 1, input),
-        "sum");
-  }
-
-  void finish(const std::string& result) && {
-    const Surface& target = shared_.made.surfaces[kernel_.surfaces[0]];
-    const int rows = rows_per_thread(target.extent, step_count_);
-    const char* store = target.channel_count == 1 ? "FloatsOut(p.at[2]).at[i] = results[k].x"
-                                                  : "QuadsOut(p.at[2]).at[i] = results[k]";
-    if (target.sample == Sample::u8) store = "WordsOut(p.at[2]).at[i] = packUnorm4x8(results[k])";
-    kernel_.threads = {target.extent.width, (target.extent.height + rows - 1) / rows};
-    kernel_.glsl = fmt::format(R"(#version 460
-#extension GL_EXT_buffer_reference_uvec2 : require
-#extension GL_EXT_control_flow_attributes : require
-layout(local_size_x = {0}, local_size_y = {1}) in;
-layout(push_constant) uniform Push {{ uvec2 at[16]; }} p;
-#define BUFFER(Name, access, Type, bytes) layout(buffer_reference, std430, buffer_reference_align = bytes) restrict access buffer Name {{ Type at[]; }};
-BUFFER(Floats, readonly, float, 4) BUFFER(Ints, readonly, int, 4) BUFFER(Pairs, readonly, uvec2, 8) BUFFER(Quads, readonly, vec4, 16)
-BUFFER(Taps, readonly, ivec4, 16) BUFFER(FloatsOut, writeonly, float, 4) BUFFER(QuadsOut, writeonly, vec4, 16) BUFFER(WordsOut, writeonly, uint, 4)
-float slopes;
-uint largest_bits;
-float watched(float a) {{ largest_bits = max(largest_bits, floatBitsToUint(a) << 1); return a; }}
-vec4 unpack_halves(uvec2 words) {{ return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y)); }}
-{2}
-void main() {{
-  int x = int(gl_GlobalInvocationID.x);
-  int top = int(gl_GlobalInvocationID.y) * {3};
-  if (x >= {4} || top >= {5}) return;
-  vec4 results[{3}];
-  [[unroll]] for (int k = 0; k < {3}; ++k) results[k] = {6}(x, min(top + k, {5} - 1));
-  [[unroll]] for (int k = 0; k < {3}; ++k) {{
-    int i = (top + k) * {4} + x;
-    if (top + k < {5}) {7};
-  }}
-}}
-)",
-                               group_width, group_height, functions_.text, rows, target.extent.width,
-                               target.extent.height, result, store);
-    shared_.made.kernels.push_back(kernel_);
-  }
-
- private:
-  std::string image(const std::string& body, const std::string& result) {
-    std::string name = fmt::format("image{}", image_count_++);
-    functions_.text += functions_.text_of("vec4", name, {{"int", "x"}, {"int", "y"}}, body, result);
-    return name;
-  }
-
-  /// A block that sets `result`. One that reads tables also leaves NaN and infinity to the exact block.
-  std::string assignment(const Graph& graph, const std::vector<int>& roots) {
-    std::optional<shader::Printer> printer;
-    Sums sums(graph, roots, true);
-    const bool is_exact = roots == no_curves(graph);
-    const auto leaf_or_curve = [&](int step) -> std::optional<std::string> {
-      if (!is_exact && sums.varies(step) && sums.op(step) == Op::finite)
-        return fmt::format("watched({})", printer->expression(sums.arg(step, 0)));
-      if (!sums.is_curve(step) && sums.varies(step) && sums.is_linear(step))
-        return text_of(sums.expand(step), *printer);
-      if (!sums.is_curve(step)) return leaf(sums.value(step));
-      return fmt::format("{}({})", curve(substitute(graph, step, roots[step], read_channel(0, 0))),
-                         printer->expression(roots[step]));
-    };
-    printer.emplace(graph, functions_, leaf_or_curve,
-                    [&](const SharedTable& table) { return table_entry(table); });
-    Names channels;
-    for (const int output : graph.outputs) channels.push_back(printer->expression(output));
-    channels.resize(4, "0.0");
-    return fmt::format("  {{\n{}  result = vec4({});\n  }}\n", printer->body, join(channels));
-  }
-
-  std::string text_of(const Sum& sum, shader::Printer& printer) {
-    const auto fixed = [&](const Value& value) {
-      return leaf(value).value_or(shader::literal(value->constant));
-    };
-    Names terms;
-    if (sum.offset->op != Op::constant || sum.offset->constant != 0 || sum.factors.empty())
-      terms.push_back(fixed(sum.offset));
-    for (const auto& [step, factor] : sum.factors)
-      terms.push_back(fixed(factor) + " * " + printer.variable(step));
-    return "(" + join(terms, " + ") + ")";
-  }
-
-  std::string slot_of(int index) {
-    auto& used = kernel_.surfaces;
-    if (std::ranges::count(used, index) == 0) used.push_back(index);
-    if (used.size() > max_surfaces)
-      fail("one pass of this look reads more than {} images, which the GPU cannot; use --backend cpu",
-           max_surfaces - 1);
-    return fmt::format("p.at[{}]", 2 + std::ranges::find(used, index) - used.begin());
-  }
-
-  std::optional<std::string> leaf(const Value& value) {
-    switch (value->op) {
-    case Op::constant: return std::nullopt;
-    case Op::read: return fmt::format("in{}.{}", value->index, "xyzw"[value->channel]);
-    case Op::x: return "float(x)";
-    case Op::y: return "float(y)";
-    case Op::tile:
-      return fmt::format("Floats(p.at[0]).at[{0}u + uint(y) % {1}u * {1}u + uint(x) % {1}u]",
-                         offset_of(value->table), value->table->size);
-    default: break;
-    }
-    if (value->varies || value->width != 1) return std::nullopt;
-    Graph& uniforms = shared_.made.uniforms;
-    const int step = uniforms.add(value);
-    if (std::ranges::count(uniforms.outputs, step) == 0) uniforms.outputs.push_back(step);
-    return fmt::format("Floats(p.at[1]).at[{}]",
-                       std::ranges::find(uniforms.outputs, step) - uniforms.outputs.begin());
-  }
-
-  std::size_t offset_of(const SharedTable& table) {
-    return shared_.offset_of(table.get(), [&] { return table->values; });
-  }
-
-  std::string table_entry(const SharedTable& table) {
-    const std::size_t offset = offset_of(table);
-    return functions_.define("vec3", fmt::format("table{}", offset), {{"int", "i"}}, {},
-                             table->channel_count == 1
-                                 ? fmt::format("vec3(Floats(p.at[0]).at[{} + i])", offset)
-                                 : fmt::format("Quads(p.at[0]).at[{} + i].xyz", offset / 4));
-  }
-
-  /// The same straight pieces as on the CPU. One that missed its tolerance shows in `slopes`.
-  std::string curve(const Value& function) {
-    const int key = shared_.curves.add(function);
-    std::string name = fmt::format("curve{}", key);
-    if (functions_.has(name)) return name;
-    const Graph graph({function});
-    if (!shared_.curve_tables.contains(key)) {
-      CurveTable table = fit_curve(graph, {});
-      std::ranges::replace_if(
-          table.pieces, [](float number) { return std::isnan(number); }, missed_slope);
-      shared_.curve_tables[key] = {shared_.add_constants(table.pieces), table.shift};
-    }
-    const auto [offset, shift] = shared_.curve_tables[key];
-    functions_.text += functions_.text_of("float", name + "_on", {{"uvec2", "piece"}, {"float", "a"}},
-                                          "  slopes += abs(uintBitsToFloat(piece.x));\n",
-                                          "fma(uintBitsToFloat(piece.x), a, uintBitsToFloat(piece.y))");
-    return functions_.define("float", name, {{"float", "a"}}, {},
-                             fmt::format("{}_on(Pairs(p.at[0]).at[{}u + (floatBitsToUint(a) >> {})], a)",
-                                         name, offset / 2, shift));
-  }
-
-  Shared& shared_;
-  Kernel kernel_;
-  shader::Functions functions_{shader::glsl};
-  int image_count_ = 0;
-  int step_count_ = 0;
-};
 
 /// Whether an expression is no more than a read of one layer and a little arithmetic.
 bool is_light(const Layer& layer) {
@@ -289,7 +17,7 @@ bool is_light(const Layer& layer) {
   return layer.inputs().size() <= 1 && Graph(layer.expression).size() <= few_steps;
 }
 
-void add_kernels(Shared& shared, int index) {
+void add_kernels(SharedByKernels& shared, int index) {
   const Layer& layer = shared.plan.layers[index];
   std::vector<Surface>& surfaces = shared.made.surfaces;
   const int channel_count = surfaces[index].channel_count;
@@ -311,7 +39,7 @@ void add_kernels(Shared& shared, int index) {
   const bool reads_inline = std::ranges::any_of(
       layer.inputs(), [&](int input) { return !layers[input].source && surfaces[input].extent.width == 0; });
   const bool repeats_reads =
-      layer.stencil || most_taps(layer.filter->down) * std::int64_t{layer.extent.height} > from.height;
+      layer.stencil || layer.filter->down.most_weights() * std::int64_t{layer.extent.height} > from.height;
   if (repeats_reads && (reads_inline || !is_light(layer))) kernel(from, as_it_is);
   if (layer.stencil)
     return kernel({}, [&](KernelWriter& writer, const std::string& input) {
@@ -336,7 +64,7 @@ void add_kernels(Shared& shared, int index) {
 }  // namespace
 
 Kernels make_kernels(const Plan& plan, const std::vector<Sample>& source_samples) {
-  Shared shared{plan};
+  SharedByKernels shared{plan};
   std::vector<Surface>& surfaces = shared.made.surfaces;
   for (const Layer& layer : plan.layers)
     surfaces.push_back({layer.extent, Sample::f32, layer.channel_count == 1 ? 1 : 4});

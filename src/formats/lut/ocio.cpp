@@ -232,8 +232,7 @@ Lut read_lut_with_ocio(const Path& path) {
 OcioTransform open_ocio_view(OcioView& view) {
   if (const char* usual = std::getenv("OCIO"); view.config.empty() && usual != nullptr) view.config = usual;
   if (view.config.empty()) fail("name a config with the key 'config' or the OCIO environment variable");
-  if (!view.config.starts_with("ocio://"))
-    Origin{view.config}.blame([&] { check_within_reach(view.config); });
+  if (!is_built_in_config(view.config)) Origin{view.config}.blame([&] { check_within_reach(view.config); });
   return with_ocio([&] {
     const ocio::ConstConfigRcPtr config = ocio::Config::CreateFromFile(view.config.c_str());
     fill_defaults(*config, view);

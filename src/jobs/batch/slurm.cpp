@@ -114,6 +114,7 @@ void submit_to_slurm(const SlurmJob& job, const Console& console) {
   console.say("the script and the logs are in " + folder.string());
 
   std::string previous;
+  Names sbatch_options = job.sbatch_options;
   for (const SlurmStep& step : steps) {
     Names command{"sbatch",
                   "--parsable",
@@ -127,16 +128,23 @@ void submit_to_slurm(const SlurmJob& job, const Console& console) {
       command = joined(
           command, {fmt::format("--dependency={}:{}", step.needs_success ? "afterok" : "afterany", previous),
                     "--kill-on-invalid-dep=yes"});
-    command = joined(joined(command, job.sbatch_options),
-                     {script.string(), std::filesystem::current_path().string(), std::to_string(step.shards),
-                      own_program().string()});
+    command =
+        joined(joined(command, sbatch_options), {script.string(), std::filesystem::current_path().string(),
+                                                 std::to_string(step.shards), own_program().string()});
     command = joined(command, step.options);
     if (job.dry_run) {
       console.print(shell_words(command) + "\n");
       previous = "JOB";
       continue;
     }
-    previous = split(Process(command).finish(), ";\n")[0];  // A federation adds its cluster's name.
+    const std::string reply = Origin{fmt::format("the {} step{}", step.name,
+                                                 previous.empty() ? "" : " (those before it stay queued)")}
+                                  .blame([&] { return Process(command).finish(); });
+    const std::vector<std::string_view> id_and_cluster = split(trim(reply), ";");
+    previous = id_and_cluster[0];
+    // Given several clusters, sbatch chooses for each job, but an id means something on one only.
+    if (id_and_cluster.size() > 1 && &step == steps.data())
+      sbatch_options.push_back(fmt::format("--clusters={}", id_and_cluster[1]));
     if (!parse_number(previous)) fail("sbatch gave no job id for the {} step", step.name);
     console.print(fmt::format("{} {}\n", step.name, previous));
   }

@@ -204,9 +204,7 @@ json Editor::open(const json& request) {
   if (extension == ".toml") options.given = read_look_file(path, home);
   ChosenLook chosen = choose_look(options);
   chosen.name = path;
-  for (const std::string& file : chosen.look.files()) {
-    if (!file.starts_with("ocio://")) Origin{file}.blame([&] { check_within_reach(file); });
-  }
+  for (const std::string& file : chosen.look.files()) Origin{file}.blame([&] { check_within_reach(file); });
   return {{"kind", "look"}, {"work", chosen_json(chosen, options)}};
 }
 

@@ -46,10 +46,10 @@ json values_json(const Arguments& args) {
   json values = json::object();
   for (const Parameter& parameter : args.parameters()) {
     if (!args.is_given(parameter.name) || !args.has(parameter.name)) continue;
-    const bool is_path =
-        parameter.kind == Parameter::Kind::file && !args.text(parameter.name).starts_with("ocio://");
-    values[parameter.name] = is_path ? json(std::filesystem::absolute(args.text(parameter.name)).string())
-                                     : setting_json(args[parameter.name]);
+
+    values[parameter.name] = args.holds_path(parameter.name)
+                                 ? json(std::filesystem::absolute(args.text(parameter.name)).string())
+                                 : setting_json(args[parameter.name]);
   }
   return values;
 }

@@ -51,9 +51,7 @@ bool Workspace::is_upload(const Path& path) const { return path.parent_path().pa
 Look Workspace::with_uploads_kept(Look look, const Path& folder) const {
   const auto keep = [&](Arguments& args) {
     for (const Parameter& parameter : args.parameters()) {
-      if (parameter.kind != Parameter::Kind::file || !args.has(parameter.name) ||
-          !is_upload(args.text(parameter.name)))
-        continue;
+      if (!args.holds_path(parameter.name) || !is_upload(args.text(parameter.name))) continue;
       const Path dropped = args.text(parameter.name);
       const std::string bytes = read_file(dropped, max_image_file_mib);
       Path copy = folder / dropped.filename();
