@@ -168,6 +168,12 @@ TEST_F(Formats, AnScrgbScreenshotHas203NitsAtWhite) {
   }
   write_file("cut.jxr", read_start("in.jxr", file_size(Path("in.jxr")) / 2));
   expect_refusal(shell("tonemill render cut.jxr -o cut.png"), 1, "truncated");
+
+  // The pixel format's entry comes first. Made an orientation, its value fails an assertion in the library.
+  std::string bytes = read_file("in.jxr", 1);
+  bytes[bytes.find("\x01\xBC\x01", 8)] = 2;
+  write_file("bad.jxr", bytes.replace(bytes.find("\x02\xBC\x01", 8) + 4, 4, "\1\0\0\0"s));
+  expect_refusal(shell("tonemill render bad.jxr -o bad.png"), 1, "the JPEG XR decoder crashed");
 }
 
 TEST_F(Formats, AFileCutShortIsRefused) {

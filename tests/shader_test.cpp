@@ -5,7 +5,7 @@
 #include "jobs/file_assets.h"
 #include "jobs/shader.h"
 #include "look/look_file.h"
-#include "look/output.h"
+
 #include "shader_runners.h"
 #include "support.h"
 
@@ -41,17 +41,14 @@ class Shader : public InFolder {
       if (file.starts_with(stem + ".table")) result.tables.push_back(read_image(file));
     }
 
-    const Look look = choose_look({.look = look_name}).look;
+    const Look look = choose_look({.look = look_name, .settings = {"output.dither=none"}}).look;
     const PlanInput input{colours_.extent,
                           is_reshade ? Signal{.transfer = Transfer::srgb} : input_signal(look), Alpha::none,
                           1, Pointwise{"a test", true, true, 0}};
     FileAssets assets;
-    const auto encode = [&](Picture& picture, Plan&) {
-      encode_for_file(picture, look.output);
-      picture.colour = saturate(picture.colour);
-    };
-    result.expected = Image::interleaved(colours_.extent, 3, Sample::f64);
-    make_renderer(Backend::reference, plan_look(look, input, {.finish = encode}, assets).plan)
+    result.expected =
+        Image::interleaved(colours_.extent, 3, Sample::u16);  // As a PNG of that depth would hold.
+    make_renderer(Backend::reference, plan_look(look, input, {PlanOutput::Form::codes, 16}, assets).plan)
         ->render({source_of(colours_)}, result.expected);
     return result;
   }

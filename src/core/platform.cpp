@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -22,12 +23,15 @@
 namespace tonemill {
 namespace {
 
+using namespace std::string_view_literals;
+
 std::atomic<bool> interrupted = false;
 
-/// All that was written to a file from `tmpfile`.
+/// All that was written to a temporary file, by another process.
 std::string text_of(std::FILE* file) {
   std::string text(std::max<off_t>(lseek(fileno(file), 0, SEEK_END), 0), 0);
-  text.resize(std::max<ssize_t>(pread(fileno(file), text.data(), text.size(), 0), 0));
+  std::rewind(file);
+  text.resize(std::fread(text.data(), 1, text.size(), file));
   return text;
 }
 
@@ -90,6 +94,36 @@ void catch_interrupts() {
 }
 
 bool was_interrupted() { return interrupted; }
+
+std::optional<std::string> run_in_a_copy(const std::function<std::string()>& work) {
+  // A mark ends the reply, since a host that ignores SIGCHLD leaves us no exit status.
+  constexpr std::string_view done = "\0all done"sv, refused = "\0refused."sv;
+  const FileHandle reply(fdopen(memfd_create("tonemill", MFD_CLOEXEC), "w+b"), std::fclose);
+  const pid_t copy = reply ? fork() : -1;
+  if (copy < 0) fail("cannot start a process: {}", std::generic_category().message(errno));
+  if (copy == 0) {
+    const rlimit no_core{};
+    setrlimit(RLIMIT_CORE, &no_core);
+    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(open("/dev/null", O_WRONLY), stream);
+    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGABRT}) std::signal(fault, SIG_DFL);
+    const auto answer = [&](std::string_view bytes, std::string_view mark) {
+      for (const std::string_view part : {bytes, mark}) std::fwrite(part.data(), 1, part.size(), reply.get());
+      std::fflush(reply.get());
+    };
+    try {
+      answer(work(), done);
+    } catch (const std::exception& error) {
+      answer(error.what(), refused);
+    }
+    _exit(0);
+  }
+  while (waitpid(copy, nullptr, 0) < 0 && errno == EINTR) continue;
+  std::string bytes = text_of(reply.get());
+  if (bytes.ends_with(refused)) fail("{}", bytes.substr(0, bytes.size() - refused.size()));
+  if (!bytes.ends_with(done)) return std::nullopt;
+  bytes.resize(bytes.size() - done.size());
+  return bytes;
+}
 
 struct Process::State {
   std::string name;

@@ -8,6 +8,10 @@ namespace tonemill {
 
 // platform.cpp implements this.
 
+/// Runs `work` in a copy of this process, for a library that bad input can crash. Gives its result, or
+/// nothing if it crashed, and passes on its `Error`. The copy has this thread alone, and prints nothing.
+std::optional<std::string> run_in_a_copy(const std::function<std::string()>& work);
+
 /// Another program, started with no shell. It is looked for on the PATH.
 class Process {
  public:

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/fail.h"
+#include "core/process.h"
 #include "formats/byte_reader.h"
 
 // It defines min, max and many other short macros, so it comes last and this file stands alone.
@@ -41,10 +42,15 @@ void check_jxr(ERR status) {
   if (Failed(status)) fail("the file is damaged: the JPEG XR decoder gave error {}", status);
 }
 
-}  // namespace
+struct DecodedLayout {
+  Extent extent;
+  int channel_count;
+  Sample sample;
+  bool is_bgr;
+};
 
-ImageFile parse_jpeg_xr(std::string_view bytes) {
-  check_whole(bytes);
+/// The pixels, and after them their layout.
+std::string decode_jxr(std::string_view bytes) {
   WMPStream* stream = nullptr;
   check_jxr(CreateWS_Memory(&stream, const_cast<char*>(bytes.data()), bytes.size()));
   const std::shared_ptr<WMPStream> stream_owner(stream, [](WMPStream* open) { open->Close(&open); });
@@ -61,14 +67,36 @@ ImageFile parse_jpeg_xr(std::string_view bytes) {
   I32 width = 0;
   I32 height = 0;
   check_jxr(decoder->GetSize(decoder, &width, &height));
-  Image pixels = Image::interleaved(checked_extent(width, height),
-                                    static_cast<int>(info.cbitUnit / 8 / size_of(sample)), sample);
+  const DecodedLayout layout{checked_extent(width, height),
+                             static_cast<int>(info.cbitUnit / 8 / size_of(sample)), sample,
+                             (info.grBit & PK_pixfmtBGR) != 0};
+  const std::size_t row_bytes = size_of(sample) * layout.channel_count * width;
+  std::string decoded(row_bytes * height + sizeof layout, 0);
   decoder->WMP.wmiSCP.uAlphaMode = 0;
   const PKRect whole{0, 0, width, height};
-  check_jxr(
-      decoder->Copy(decoder, &whole, pixels.channels[0].at<U8>(0, 0), pixels.channels[0].row_stride_bytes));
+  check_jxr(decoder->Copy(decoder, &whole, reinterpret_cast<U8*>(decoded.data()), row_bytes));
+  std::memcpy(&decoded[row_bytes * height], &layout, sizeof layout);
+  return decoded;
+}
+
+}  // namespace
+
+ImageFile parse_jpeg_xr(std::string_view bytes) {
+  check_whole(bytes);
+  // The library trusts what it reads, and about one damaged file in ten crashes it.
+  std::optional<std::string> reply = run_in_a_copy([&] { return decode_jxr(bytes); });
+  if (!reply) fail("the file is damaged: the JPEG XR decoder crashed on it");
+  const auto decoded = std::make_shared<std::string>(std::move(*reply));
+  const auto [extent, channel_count, sample, is_bgr] =
+      ByteReader(*decoded, "")
+          .at(decoded->size() - sizeof(DecodedLayout), "the decoder's reply")
+          .read<DecodedLayout>();
+  if (channel_count < 1 || channel_count > max_channels)
+    fail("unsupported JPEG XR pixel format: it has {} channels", channel_count);
+  Image pixels = Image::interleaved(extent, channel_count, sample, decoded->data());
+  pixels.owner = decoded;
   if (pixels.channel_count == 4) pixels.channel_count = 3;
-  if ((info.grBit & PK_pixfmtBGR) != 0) std::swap(pixels.channels[0], pixels.channels[2]);
+  if (is_bgr) std::swap(pixels.channels[0], pixels.channels[2]);
 
   const bool holds_floats = sample == Sample::f16 || sample == Sample::f32;
   ImageFile file =

@@ -79,9 +79,9 @@ void fuzz_names(std::string_view bytes) {
 
 void apply_to_a_colour(const Lut& lut) { evaluate(apply_lut(lut, rgb(0.2, -1, 7))); }
 
-void fuzz_conf(std::string_view bytes) {
+void import_and_export(const Conf& later) {
   Conf conf;
-  override_conf(conf, Conf::parse(bytes, "conf"));
+  override_conf(conf, later);
   const Look look = import_corona(conf, {.skip_missing = true}).look;
   plan_without_files(look);
   std::ignore = export_corona(look, conf).conf.text();
@@ -92,9 +92,10 @@ void fuzz_coffi(std::string_view bytes) {
   const std::size_t first = bytes.find("|||");
   const std::size_t last = bytes.rfind("|||");
   if (last == std::string_view::npos || last < first + 3) return void(decode_coffi(bytes));
-  encode_coffi(decode_coffi(
+  const std::string stack =
       pack_coffi({std::string(bytes.substr(0, first)), std::string(bytes.substr(first + 3, last - first - 3)),
-                  std::string(bytes.substr(last + 3))})));
+                  std::string(bytes.substr(last + 3))});
+  import_and_export({{{"String", "colorMap.pipeline", stack}}});
 }
 
 void fuzz_tpf(std::string_view bytes) {
@@ -102,7 +103,9 @@ void fuzz_tpf(std::string_view bytes) {
   std::ignore = textures[find_strip(names_of(textures), 0, "m10_00")].strip();
 }
 
-void import_for_both_games(const Gparam& gparam) {
+/// Either form, as its seeds decide.
+void fuzz_gparam(std::string_view bytes) {
+  const Gparam gparam = parse_gparam(bytes);
   for (const Game game : {Game::sekiro, Game::elden_ring}) import_draw_parameters(game, {{gparam}}, 3);
 }
 
@@ -161,12 +164,12 @@ const std::map<std::string, std::function<void(std::string_view)>>& fuzz_targets
        }},
       {"cube", [](Text bytes) { apply_to_a_colour(parse_cube(bytes)); }},
       {"captures", [](Text bytes) { apply_to_a_colour(parse_captured_table(bytes, 1)); }},
-      {"conf", fuzz_conf},
+      {"conf", [](Text bytes) { import_and_export(Conf::parse(bytes, "conf")); }},
       {"coffi", fuzz_coffi},
       {"dcx", [](Text bytes) { unwrap_dcx(std::string(bytes)); }},
       {"tpf", fuzz_tpf},
-      {"gparam", [](Text bytes) { import_for_both_games(parse_gparam(bytes)); }},
-      {"xml", [](Text bytes) { import_for_both_games(parse_gparam_xml(bytes)); }},
+      {"gparam", fuzz_gparam},
+      {"xml", fuzz_gparam},
       {"dds", [](Text bytes) { lut_of_image(parse_dds(bytes).pixels, "auto", 0); }},
       {"radiance", [](Text bytes) { read_ends(parse_radiance(bytes)); }},
       {"pfm", [](Text bytes) { read_ends(parse_pfm(bytes)); }},

@@ -40,7 +40,7 @@ Value piecewise_power(const Context& s, const Value& x) {
 }  // namespace
 
 Stage corona_advanced_filmic() {
-  Stage stage = corona_operator(
+  return as_tone_mapper(corona_operator(
       "advanced_filmic", Fidelity::derived,
       "Corona's Advanced Filmic: Hable's piecewise power curve, clipped at 1.",
       {number("toe_strength", 0, {0, 1}, {0, 1}, "", "How far the toe darkens."),
@@ -52,9 +52,7 @@ Stage corona_advanced_filmic() {
       [](Context& s, const Value& c) {
         return s.args.number("shoulder_strength") < hard_clip_strength ? piecewise_power(s, positive_light(c))
                                                                        : measured_hard_clip(s, c);
-      });
-  stage.gives = Referred::sdr_display;
-  return stage;
+      }));
 }
 
 }  // namespace tonemill::stages

@@ -14,6 +14,11 @@ Stage corona_operator(const std::string& name, Fidelity fidelity, const std::str
           .build = build};
 }
 
+Stage as_tone_mapper(Stage stage) {
+  stage.gives = Referred::sdr_display;
+  return stage;
+}
+
 // These minimax polynomials reproduce both of the study's nine-digit figures for the conversion pair.
 Value corona_pow(const Value& x, const Value& y) {
   const Value e = floor(log2(x));

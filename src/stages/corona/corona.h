@@ -13,6 +13,7 @@ inline constexpr double corona_gamma = 2.2;
 /// An operator of Corona's stack. They work on linear Rec.709, or on whatever the operators before have made.
 Stage corona_operator(const std::string& name, Fidelity fidelity, const std::string& summary,
                       const Parameters& parameters, Value (*build)(Context&, const Value&));
+Stage as_tone_mapper(Stage stage);
 
 /// Corona's fast power, which is within 1e-4 of the true one. Zero at zero and below.
 Value corona_pow(const Value& x, const Value& y);

@@ -25,11 +25,6 @@ Value blend_aces(Context& s, const Value& c) {
   return cross_fade(c, hill_aces_fit(max(c, 0)), s.number("opacity"));
 }
 
-Stage as_tone_mapper(Stage stage) {
-  stage.gives = Referred::sdr_display;
-  return stage;
-}
-
 }  // namespace
 
 Stage corona_filmic() {
