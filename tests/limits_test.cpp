@@ -1,5 +1,6 @@
 #include <OpenEXR/ImfChannelList.h>
 #include <OpenEXR/ImfStdIO.h>
+#include <OpenEXR/ImfStringAttribute.h>
 #include <OpenEXR/ImfVersion.h>
 
 #include "formats/byte_reader.h"
@@ -63,6 +64,14 @@ TEST_F(Limits, ALegalSizeThatTheFileDoesNotHoldCostsNothing) {
   write_file("a.hdr", "#?RADIANCE\n\n-Y 40000 +X 40000\nabcd");
   write_file("a.pfm", "PF\n40000 40000\n-1\nabcd");
   for (const char* name : {"a.hdr", "a.pfm"}) expect_refused_at_once(name, "truncated");
+}
+
+TEST_F(Limits, AnAttributeThatTheFileDoesNotHoldCostsNothing) {
+  Imf::Header header(1, 1);
+  header.insert("note", Imf::StringAttribute("text"));
+  std::string bytes = exr_header(header);
+  write_file("a.exr", bytes.replace(bytes.find("text") - 4, 4, "\xF0\xFF\xFF\x7F"));
+  expect_refused_at_once("a.exr", "its attribute 'note' needs 2147483632 bytes");
 }
 
 TEST_F(Limits, Channels) {

@@ -9,6 +9,41 @@
 namespace tonemill {
 namespace {
 
+/// The keys on either side of an hour, and the share of the later one.
+struct KeysAround {
+  const Gparam::Row* before;
+  const Gparam::Row* after;
+  float weight;
+};
+
+/// Of the rows with value id 0, if there are any.
+std::optional<KeysAround> keys_around(const Gparam& file, const Gparam::Field& field, float hour) {
+  const auto bound = [&](int id) { return std::ranges::lower_bound(field.rows, id, {}, &Gparam::Row::id); };
+  const std::span rows(bound(0), bound(1));
+  if (rows.empty()) return std::nullopt;
+  const float period = file.has_day_axis ? 24 : file.period;
+  float t = hour;
+  if (period > 0 && t > period) t -= period * (std::ceil(t / period) - 1);
+  if (file.has_day_axis) t -= file.axis_offset_hours;
+  if (t < 0) t += period;
+
+  for (const Gparam::Row& row : rows) {
+    if (std::abs(row.time - t) <= 0.001F) return KeysAround{&row, &row, 0};
+  }
+  const Gparam::Row* first = &rows.front();
+  const Gparam::Row* last = &rows.back();
+  const auto next = std::ranges::upper_bound(rows, t, {}, &Gparam::Row::time);
+  if (next != rows.begin() && next != rows.end()) {
+    const Gparam::Row* before = &*(next - 1);
+    return KeysAround{before, &*next, (t - before->time) / (next->time - before->time)};
+  }
+  const bool is_late = next == rows.end();
+  const float gap = period - last->time + first->time;
+  if (period <= 0 || gap <= 0) return is_late ? KeysAround{last, last, 0} : KeysAround{first, first, 0};
+  // Before the first key the weight starts again from 0, with a jump. The games do that too.
+  return KeysAround{last, first, (is_late ? t - last->time : t) / gap};
+}
+
 /// In float, as the games do.
 float blend_keys(Game game, FieldKind kind, float a, float b, float w) {
   if (kind == FieldKind::flag) return b;
@@ -64,33 +99,6 @@ void add_share(MergedField& sum, const MergedField& part, double share) {
 }
 
 }  // namespace
-
-std::optional<KeysAround> keys_around(const Gparam& file, const Gparam::Field& field, float hour) {
-  const auto bound = [&](int id) { return std::ranges::lower_bound(field.rows, id, {}, &Gparam::Row::id); };
-  const std::span rows(bound(0), bound(1));
-  if (rows.empty()) return std::nullopt;
-  const float period = file.has_day_axis ? 24 : file.period;
-  float t = hour;
-  if (period > 0 && t > period) t -= period * (std::ceil(t / period) - 1);
-  if (file.has_day_axis) t -= file.axis_offset_hours;
-  if (t < 0) t += period;
-
-  for (const Gparam::Row& row : rows) {
-    if (std::abs(row.time - t) <= 0.001F) return KeysAround{&row, &row, 0};
-  }
-  const Gparam::Row* first = &rows.front();
-  const Gparam::Row* last = &rows.back();
-  const auto next = std::ranges::upper_bound(rows, t, {}, &Gparam::Row::time);
-  if (next != rows.begin() && next != rows.end()) {
-    const Gparam::Row* before = &*(next - 1);
-    return KeysAround{before, &*next, (t - before->time) / (next->time - before->time)};
-  }
-  const bool is_late = next == rows.end();
-  const float gap = period - last->time + first->time;
-  if (period <= 0 || gap <= 0) return is_late ? KeysAround{last, last, 0} : KeysAround{first, first, 0};
-  // Before the first key the weight starts again from 0, with a jump. The games do that too.
-  return KeysAround{last, first, (is_late ? t - last->time : t) / gap};
-}
 
 std::optional<MergedField> merge_field(Game game, const std::vector<Bank>& banks, const FieldName& name,
                                        float hour) {

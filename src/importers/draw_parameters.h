@@ -18,16 +18,6 @@ struct Bank {
   double weight = 1;
 };
 
-/// The keys on either side of an hour, and the share of the later one.
-struct KeysAround {
-  const Gparam::Row* before;
-  const Gparam::Row* after;
-  float weight;
-};
-
-/// Of the rows with value id 0, if there are any.
-std::optional<KeysAround> keys_around(const Gparam& file, const Gparam::Field& field, float hour);
-
 enum class FieldKind {
   number,
   count,  ///< An enum or a count: Elden Ring takes the later key, and Sekiro blends.

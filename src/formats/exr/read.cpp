@@ -6,8 +6,10 @@
 #include <OpenEXR/ImfPartType.h>
 #include <OpenEXR/ImfStandardAttributes.h>
 #include <OpenEXR/ImfStdIO.h>
+#include <OpenEXR/ImfVersion.h>
 #include <OpenEXR/ImfXdr.h>
 
+#include <climits>
 #include <map>
 #include <mutex>
 
@@ -25,13 +27,41 @@ Extent extent_of(const Imath::Box2i& window) {
                         std::int64_t{window.max.y} - window.min.y + 1);
 }
 
+/// OpenEXR 3.1 fills as much memory as an attribute claims before it reads any. This takes its steps, with a
+/// check first.
+void check_attribute_sizes(Imf::IStream& stream, int version, std::uint64_t file_bytes) {
+  const auto read_name = [&] {
+    std::array<char, Imf::Name::SIZE + 1> name{};
+    Imf::Xdr::read<Imf::StreamIO>(stream, Imf::Name::MAX_LENGTH, name.data());
+    return std::string(name.data());
+  };
+  for (std::string name = read_name(); !name.empty();) {
+    const std::string type = read_name();
+    unsigned size = 0;
+    Imf::Xdr::read<Imf::StreamIO>(stream, size);
+    if (size > std::min<std::uint64_t>(file_bytes - stream.tellg(), INT_MAX))
+      fail("the file is truncated or damaged: its attribute '{}' needs {} bytes", excerpt(name), size);
+    if (Imf::Attribute::knownType(type.c_str())) {
+      std::unique_ptr<Imf::Attribute>(Imf::Attribute::newAttribute(type.c_str()))
+          ->readValueFrom(stream, static_cast<int>(size), version);
+    } else {
+      stream.seekg(stream.tellg() + size);
+    }
+    name = read_name();
+    if (name.empty() && Imf::isMultiPart(version)) name = read_name();  // The next part's.
+  }
+}
+
 /// Opening a file sizes tables by its header, and says little about a codec that it lacks, so look first.
 Imf::Header checked_first_header(const Path& path) {
   Imf::StdIFStream stream(path.string().c_str());
   stream.seekg(exr_signature.size());
   int version = 0;
   Imf::Xdr::read<Imf::StreamIO>(stream, version);
-  Imf::Header header;
+  Imf::Header header;  // Making one also registers the attributes' types.
+  const std::uint64_t start = stream.tellg();
+  check_attribute_sizes(stream, version, file_size(path));
+  stream.seekg(start);
   header.readFrom(stream, version);
   extent_of(header.dataWindow());
   if (header.compression() >= Imf::NUM_COMPRESSION_METHODS) {

@@ -2,6 +2,23 @@
 #include "stages/stage.h"
 
 namespace tonemill::stages {
+namespace {
+
+/// Corona's fast power, which is within 1e-4 of the true one. Zero at zero and below.
+/// These minimax polynomials reproduce both of the study's nine-digit figures for the conversion pair.
+Value corona_pow(const Value& x, const Value& y) {
+  const Value e = floor(log2(x));
+  const Value m = x * exp2(-e);
+  const Value log = e + (m - 1) * polynomial(m, std::array{0.0596515483, -0.4657256443, 1.4811664752,
+                                                           -2.5207496258, 2.8882704548});
+  const Value z = clamp(y * log, -126, 126);
+  return select(
+      x > 1e-37,
+      exp2(floor(z)) * polynomial(z - floor(z), std::array{0.078024521, 0.22606716, 0.69583356, 0.9999252}),
+      0);
+}
+
+}  // namespace
 
 Stage corona_operator(const std::string& name, Fidelity fidelity, const std::string& summary,
                       const Parameters& parameters, Value (*build)(Context&, const Value&)) {
@@ -17,19 +34,6 @@ Stage corona_operator(const std::string& name, Fidelity fidelity, const std::str
 Stage as_tone_mapper(Stage stage) {
   stage.gives = Referred::sdr_display;
   return stage;
-}
-
-// These minimax polynomials reproduce both of the study's nine-digit figures for the conversion pair.
-Value corona_pow(const Value& x, const Value& y) {
-  const Value e = floor(log2(x));
-  const Value m = x * exp2(-e);
-  const Value log = e + (m - 1) * polynomial(m, std::array{0.0596515483, -0.4657256443, 1.4811664752,
-                                                           -2.5207496258, 2.8882704548});
-  const Value z = clamp(y * log, -126, 126);
-  return select(
-      x > 1e-37,
-      exp2(floor(z)) * polynomial(z - floor(z), std::array{0.078024521, 0.22606716, 0.69583356, 0.9999252}),
-      0);
 }
 
 Value in_corona_gamma(const Context& s, const Value& c, const std::function<Value(const Value&)>& work) {

@@ -15,9 +15,6 @@ Stage corona_operator(const std::string& name, Fidelity fidelity, const std::str
                       const Parameters& parameters, Value (*build)(Context&, const Value&));
 Stage as_tone_mapper(Stage stage);
 
-/// Corona's fast power, which is within 1e-4 of the true one. Zero at zero and below.
-Value corona_pow(const Value& x, const Value& y);
-
 /// Runs `work` between Corona's pair of conversions to and from a gamma of 2.2, unless the stack is there
 /// already.
 Value in_corona_gamma(const Context& s, const Value& c, const std::function<Value(const Value&)>& work);
