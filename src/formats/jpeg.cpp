@@ -82,8 +82,12 @@ ImageFile parse_jpeg(std::string_view bytes) {
   const std::unique_ptr<JOCTET, decltype(&std::free)> profile_owner(profile, std::free);
   if (codec.out_color_space != JCS_RGB && codec.out_color_space != JCS_GRAYSCALE)
     fail("unsupported JPEG colours: CMYK; save it as RGB");
-  const Image pixels = Image::interleaved(checked_extent(codec.image_width, codec.image_height),
-                                          codec.num_components, Sample::u8);
+  const Extent extent = checked_extent(codec.image_width, codec.image_height);
+  constexpr std::size_t most_pixels_per_byte = 512;  // A block of 64 takes at least a bit.
+  if (std::size_t{1} * extent.width * extent.height > most_pixels_per_byte * bytes.size())
+    fail("the file is truncated: {} bytes cannot hold {} x {} pixels", bytes.size(), extent.width,
+         extent.height);
+  const Image pixels = Image::interleaved(extent, codec.num_components, Sample::u8);
   errors.guard([&] {
     jpeg_start_decompress(&codec);
     for (int y = 0; y < pixels.extent.height; ++y) {

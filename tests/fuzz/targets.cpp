@@ -120,6 +120,16 @@ Path file_of(std::string_view bytes) {
   return *folder / "in";
 }
 
+/// Some codecs hold any size in a few bytes, so room is reserved for what the header says, and touched as it
+/// is decoded.
+void fuzz_tiff(std::string_view bytes) {
+  try {
+    read_ends(read_tiff(file_of(bytes)));
+  } catch (const std::bad_alloc&) {
+    fail("out of memory");
+  }
+}
+
 void fuzz_exr(std::string_view bytes) {
   const ImageFile file = open_exr(file_of(bytes), {});
   const bool is_slow = std::max(file.stored->extent.width, file.display.width) > 1000;
@@ -175,7 +185,7 @@ const std::map<std::string, std::function<void(std::string_view)>>& fuzz_targets
       {"pfm", [](Text bytes) { read_ends(parse_pfm(bytes)); }},
       // Libraries parse these, but for Exif, ZIP lines and the layout of blocks and samples.
       {"jpeg", [](Text bytes) { read_ends(parse_jpeg(bytes)); }},
-      {"tiff", [](Text bytes) { read_ends(read_tiff(file_of(bytes))); }},
+      {"tiff", fuzz_tiff},
       {"exr", fuzz_exr},
       {"layers", fuzz_layers}};
   return targets;
