@@ -18,8 +18,10 @@ function forEachSample({ data, width, height }: ImageData, visit: Visit): void {
 export function histogram(pixels: ImageData): number[][] {
   const counts = [0, 1, 2].map(() => new Array<number>(256).fill(0));
   forEachSample(pixels, (_, ...codes) => {
-    for (let c = 0; c < 3; c++)
-      (counts[c] as number[])[codes[c] as number] = ((counts[c] as number[])[codes[c] as number] ?? 0) + 1;
+    for (const [c, channel] of counts.entries()) {
+      const code = codes[c] ?? 0;
+      channel[code] = (channel[code] ?? 0) + 1;
+    }
   });
   const tallest = Math.max(1, ...counts.flatMap((channel) => channel.slice(2, -2)));
   return counts.map((channel) => channel.map((count) => Math.min(Math.sqrt(count / tallest), 1)));

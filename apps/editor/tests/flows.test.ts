@@ -96,6 +96,14 @@ test("curves, colours, dropped LUTs and the gallery reach the picture", async ({
     await expect(page.getByRole("log")).toContainText(report);
   }
   expect(editor.read("scene.cube").toString()).toContain("LUT_3D_SIZE 33");
+
+  await editor.click("Export");
+  await page.getByLabel("Format").selectOption("Shader: hlsl");
+  await page.getByLabel("Name").fill("typed.PNG");
+  await expect(page.getByLabel("Format"), "a typed ending chooses the format").toHaveValue("Picture: PNG");
+  await editor.click("Export");
+  await expect(page.getByRole("log")).toContainText("typed.PNG");
+  expect(editor.read("typed.PNG").toString("latin1", 1, 4)).toBe("PNG");
 });
 
 test("the viewer probes, marks and compares", async ({ editor, page }) => {
@@ -202,19 +210,24 @@ test("one request is in flight, and only the newest is sent", async ({ editor, p
   editor.makeScene();
   await editor.open("scene.exr");
   await expect(page.locator(".thumbnail:empty")).toHaveCount(0);
-  const sent: number[] = [];
+  const sent: { stops: number; isDraft: boolean }[] = [];
   const { promise: released, resolve: release } = deferred();
   await page.route("**/api/view?*", async (route) => {
-    sent.push(route.request().postDataJSON().look.steps[0].values.stops);
+    const { look, isDraft } = route.request().postDataJSON();
+    sent.push({ stops: look.steps[0].values.stops, isDraft });
     await released;
     await route.continue();
   });
   await editor.type("exposure stops", "1");
-  await expect.poll(() => sent).toEqual([1]);
+  await expect.poll(() => sent).toHaveLength(1);
   for (const stops of ["2", "3", "-1"]) await editor.type("exposure stops", stops);
+  expect(sent).toHaveLength(1);
   release();
   await editor.expectShown("scene.exr --set exposure.stops=-1");
-  expect(sent).toEqual([1, -1]);
+  // The gallery's thumbnails follow, as drafts of the newest.
+  expect(sent.filter(({ stops, isDraft }) => !isDraft || stops !== -1).map(({ stops }) => stops)).toEqual([
+    1, -1,
+  ]);
 });
 
 function deferred() {

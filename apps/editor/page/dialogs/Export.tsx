@@ -49,13 +49,14 @@ function WriteForm(props: {
   verb: string;
   done: (lines: string[]) => void;
 }): JSX.Element {
-  const [format, setFormat] = useState(props.formats[0] as Format);
+  const [picked, setPicked] = useState(props.formats[0] as Format);
   const [folder, setFolder] = useState(folderOf(props.path));
   const [name, setName] = useState(nameOf(props.path));
   const [taken, setTaken] = useState("");
   const [status, setStatus] = useState({ isBusy: false, error: "" });
-  const hasExtension = props.formats.some(({ extension }) => name.toLowerCase().endsWith(extension));
-  const path = inFolder(folder, hasExtension ? name : name + format.extension);
+  const named = [picked, ...props.formats].find(({ extension }) => name.toLowerCase().endsWith(extension));
+  const format = named ?? picked;
+  const path = inFolder(folder, named ? name : name + format.extension);
 
   const write = async (event: Event): Promise<void> => {
     event.preventDefault();
@@ -71,7 +72,7 @@ function WriteForm(props: {
       });
       setStatus({ isBusy: false, error: "" });
       if (exists) return setTaken(path);
-      if (path.endsWith(".toml")) markSaved(look, path);
+      if (format.extension === ".toml") markSaved(look, path);
       props.done([`Wrote ${path}`, ...notes.slice(format.output.kind === "picture" ? 1 : 0)]);
     } catch (error) {
       setStatus({ isBusy: false, error: causeOf(error) });
@@ -87,8 +88,8 @@ function WriteForm(props: {
           value={format.label}
           onChange={(event) => {
             const chosen = props.formats[event.currentTarget.selectedIndex] ?? format;
-            setFormat(chosen);
-            setName((hasExtension ? stemOf(name) : name) + chosen.extension);
+            setPicked(chosen);
+            setName((named ? stemOf(name) : name) + chosen.extension);
           }}
         >
           {props.formats.map(({ label }) => (
