@@ -51,6 +51,28 @@ TEST(Curves, HoldTheirToleranceOrFallBack) {
   EXPECT_LT(worst_error(nits_from_pq, {-12, 1}, Precision::eight_bits), 3 * curve_tolerance);
 }
 
+TEST(Curves, LoadsAndGathersReadTheSamePieces) {
+  const CurveTable table = fit_curve(Graph({signed_pow(read_channel(0, 0), 0.5)}), {});
+  alignas(64) std::array<float, 64> in{};
+  for (int i = 0; i < std::ssize(in); ++i) in[i] = std::exp2(static_cast<float>(i - 40) / 3);
+  on_every_backend([&](Backend) {
+    for (const bool all_fitted : {true, false}) {
+      in[5] = all_fitted ? 0 : -3;  // Only positive numbers have fine pieces.
+      alignas(64) std::array<float, in.size()> loaded{};
+      alignas(64) std::array<float, in.size()> gathered{};
+      EXPECT_EQ(read_pieces(table, cpu::Fetch::loads, in.data(), loaded.data(), in.size()), all_fitted);
+      EXPECT_EQ(read_pieces(table, cpu::Fetch::gathers, in.data(), gathered.data(), in.size()), all_fitted);
+      for (int i = 0; i < std::ssize(in); ++i) {
+        EXPECT_EQ(std::bit_cast<std::uint32_t>(loaded[i]), std::bit_cast<std::uint32_t>(gathered[i]));
+        const double root = std::sqrt(std::abs(in[i]));
+        EXPECT_TRUE(in[i] < 0 ? std::isnan(gathered[i])
+                              : std::abs(gathered[i] - root) <= curve_tolerance * root)
+            << in[i];
+      }
+    }
+  });
+}
+
 TEST(Curves, KeepGt7WithinAQuarterOfACode) {
   const Image image = random_image({512, 256}, -10, 6);
   Look look = built_in_look("gt7");

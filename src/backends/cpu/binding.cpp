@@ -70,6 +70,7 @@ Binding::Binding(const Program& program, std::span<const double> uniforms)
     : program(&program),
       constants(program.constants.outputs.size()),
       tables(program.curves.size()),
+      fetch(tables.empty() ? Fetch::loads : quicker_fetch()),
       evaluator_(program.constants, uniforms) {
   for (const auto& curve : program.curves) {
     exact_curves.emplace_back(curve->exact, uniforms);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "backends/cpu/curve.h"
+#include "backends/cpu/pieces.h"
 #include "backends/cpu/program.h"
 #include "graph/evaluate.h"
 
@@ -26,6 +27,7 @@ class Binding {
   std::vector<float> constants;
   std::vector<std::shared_ptr<const CurveTable>> tables;
   std::vector<Binding> exact_curves;
+  Fetch fetch;
 
  private:
   Evaluator evaluator_;

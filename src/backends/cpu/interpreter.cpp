@@ -87,29 +87,11 @@ void mend_curve(const Binding& exact, Strip packed, const float* in, float* out,
 }
 
 void run_curve(const Instruction& instruction, const Binding& binding, const Strip& strip) {
-  const CurveTable& table = *binding.tables[instruction.curve];
-  const float* pieces = table.pieces.data();
-  const int shift = table.shift;
   const float* in = strip[instruction.in[0]];
   float* out = strip[instruction.out[0]];
-  Vector total = all(0);  // NaN if any piece missed.
-  const int count = strip.count;
-  for (std::ptrdiff_t i = 0; i < count; i += lanes) {
-    // Loads are what limits this loop, so fetch the inputs' bits two at a time.
-    std::array<std::uint64_t, (lanes + 1) / 2> bits{};
-    for (std::size_t k = 0; k < bits.size(); ++k) std::memcpy(&bits[k], in + i + 2 * k, lanes > 1 ? 8 : 4);
-    const auto [slope, intercept] = load_pairs([&](int lane) HWY_ATTR {
-      const std::uint64_t two = bits[lane / 2];
-      return pieces + 2 * (lane % 2 == 0 ? static_cast<std::uint32_t>(two) >> shift : two >> (32 + shift));
-    });
-    const Vector result = hn::MulAdd(slope, load(in + i), intercept);
-    total = hn::Add(total, result);
-    store(result, out + i);
-  }
-  if (HWY_UNLIKELY(!hn::AllFalse(floats, hn::IsNaN(total)))) {
-    mend_curve(binding.exact_curves[instruction.curve],
-               {strip.registers + binding.program->register_count, 0, 0, 0}, in, out, count);
-  }
+  if (read_pieces(*binding.tables[instruction.curve], binding.fetch, in, out, strip.count)) return;
+  mend_curve(binding.exact_curves[instruction.curve],
+             {strip.registers + binding.program->register_count, 0, 0, 0}, in, out, strip.count);
 }
 
 void fill(float number, float* out, int count) {

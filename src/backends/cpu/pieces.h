@@ -1,0 +1,19 @@
+#pragma once
+
+// Reading a curve's table over a strip, which is most of a tone mapper's time.
+
+#include "backends/curve_fit.h"
+
+namespace tonemill::cpu {
+
+/// Both give the same bits. Gathers are nearly twice as quick on Intel's recent cores, and far slower on
+/// Zen 3.
+enum class Fetch { loads, gathers };
+
+/// Found by a race, once for each SIMD target: no feature flag tells, and microcode can change it.
+Fetch quicker_fetch();
+
+/// Runs on to the end of a vector. Returns whether every piece was there; `out` is NaN where one was not.
+bool read_pieces(const CurveTable& table, Fetch fetch, const float* in, float* out, int count);
+
+}  // namespace tonemill::cpu
