@@ -72,7 +72,8 @@ Fetch race() {
         readers[turn % 2](pieces.data(), shift, in.data(), out.data(), count);
     best[turn % 2] = std::min(best[turn % 2], Clock::now() - start);
   }
-  return best[1] < best[0] ? Fetch::gathers : Fetch::loads;
+  // A narrow win here is a loss in a real look.
+  return 5 * best[1] < 4 * best[0] ? Fetch::gathers : Fetch::loads;
 }
 
 }  // namespace

@@ -6,8 +6,7 @@
 
 namespace tonemill::cpu {
 
-/// Both give the same bits. Gathers are nearly twice as quick on Intel's recent cores, and far slower on
-/// Zen 3.
+/// Both give the same bits. Gathers take half the time on a recent Xeon with AVX-512, and twice it on Zen 3.
 enum class Fetch { loads, gathers };
 
 /// Found by a race, once for each SIMD target: no feature flag tells, and microcode can change it.
