@@ -1,5 +1,6 @@
 #include <OpenEXR/ImfRgbaFile.h>
 #include <OpenEXR/ImfStandardAttributes.h>
+#include <OpenEXR/ImfTileDescriptionAttribute.h>
 
 #include "exr_files.h"
 #include "formats/exr/layers.h"
@@ -34,6 +35,18 @@ TEST_F(Exr, ReadsEveryCodecInLinesAndTiles) {
       EXPECT_LE(largest_difference(read_picture("a.exr"), ramp_image({67, 301})), is_lossy ? 0.05 : 0)
           << codec << ' ' << form;
     }
+  }
+}
+
+TEST_F(Exr, ScanLinesIgnoreAStrayTileSize) {
+  for (const unsigned side : {0U, 5U}) {
+    Imf::Header header(67, 40);
+    header.insert("tileZ",
+                  Imf::TileDescriptionAttribute({side, side}));  // Under its own name it makes tiles.
+    write_test_exr("a.exr", header, rgb_channels, ramp);
+    std::string bytes = read_file("a.exr", 1);
+    write_file("a.exr", bytes.replace(bytes.find("tileZ"), 5, "tiles"));
+    EXPECT_EQ(largest_difference(read_picture("a.exr"), ramp_image({67, 40})), 0);
   }
 }
 

@@ -87,7 +87,7 @@ class DeepSource : public ExrPartSource {
     Names channels = channel_order(layer);
     channels.insert(channels.end(), {layer.alpha.empty() ? "A" : layer.alpha, "Z"});
     DeepSamples samples(channels, corner(first), band.extent);
-    if (header.hasTileDescription()) {
+    if (is_tiled(header)) {
       Imf::DeepTiledInputPart part(file, layer.part);
       part.setFrameBuffer(samples.buffer);
       part.readPixelSampleCounts(0, part.numXTiles() - 1, first / chunk_rows, last / chunk_rows);

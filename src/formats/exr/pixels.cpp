@@ -60,7 +60,7 @@ class ZipSource : public ExrPartSource {
       return !name.empty() && header.channels()[name].type != Imf::UINT;
     };
     return (header.compression() == Imf::ZIP_COMPRESSION || header.compression() == Imf::ZIPS_COMPRESSION) &&
-           !header.hasTileDescription() && std::ranges::all_of(channel_order(layer), is_float) &&
+           !is_tiled(header) && std::ranges::all_of(channel_order(layer), is_float) &&
            std::endian::native == std::endian::little;
   }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <ImfChannelList.h>
-#include <ImfPartType.h>
+#include <OpenEXR/ImfChannelList.h>
 #include <OpenEXR/ImfHeader.h>
 #include <OpenEXR/ImfMultiPartInputFile.h>
+#include <OpenEXR/ImfPartType.h>
 
 #include <mutex>
 
@@ -14,8 +14,12 @@ namespace tonemill {
 
 // What the readers of OpenEXR's kinds of pixel data share.
 
+/// By the type, which the library sets on opening. It ignores, and does not check, a `tiles` attribute that
+/// scan lines have kept from another file's header.
+inline bool is_tiled(const Imf::Header& header) { return Imf::isTiled(header.type()); }
+
 inline int rows_in_chunk(const Imf::Header& header) {
-  if (header.hasTileDescription())
+  if (is_tiled(header))
     return static_cast<int>(std::min<std::int64_t>(header.tileDescription().ySize, max_image_side));
   // By compression, from NONE to DWAB and then OpenEXR 3.4's two HTJ2K forms.
   constexpr std::array rows{1, 1, 1, 16, 32, 16, 32, 32, 32, 256, 256, 32};
@@ -30,7 +34,7 @@ inline Names channel_order(const ExrLayer& layer) {
   return order;
 }
 
-inline bool is_deep(const Imf::Header& header) { return header.hasType() && Imf::isDeepData(header.type()); }
+inline bool is_deep(const Imf::Header& header) { return Imf::isDeepData(header.type()); }
 
 inline Sample sample_of(const Imf::Header& header, const ExrLayer& layer) {
   const auto is_half = [&](const std::string& name) {
