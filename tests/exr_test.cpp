@@ -1,8 +1,8 @@
 #include <OpenEXR/ImfRgbaFile.h>
 #include <OpenEXR/ImfStandardAttributes.h>
-#include <OpenEXR/ImfTileDescriptionAttribute.h>
 
 #include "exr_files.h"
+#include "formats/byte_reader.h"
 #include "formats/exr/layers.h"
 #include "formats/image_file.h"
 #include "jobs/render.h"
@@ -41,11 +41,13 @@ TEST_F(Exr, ReadsEveryCodecInLinesAndTiles) {
 TEST_F(Exr, ScanLinesIgnoreAStrayTileSize) {
   for (const unsigned side : {0U, 5U}) {
     Imf::Header header(67, 40);
-    header.insert("tileZ",
-                  Imf::TileDescriptionAttribute({side, side}));  // Under its own name it makes tiles.
+    // The library will not write such a file, so the attribute replaces a string of its length.
+    std::string size;
+    append_bytes(size, {side, side});
+    header.insert("standIn", Imf::StringAttribute(size + '\0'));
     write_test_exr("a.exr", header, rgb_channels, ramp);
     std::string bytes = read_file("a.exr", 1);
-    write_file("a.exr", bytes.replace(bytes.find("tileZ"), 5, "tiles"));
+    write_file("a.exr", bytes.replace(bytes.find("standIn"), 14, "tiles\0tiledesc", 14));
     EXPECT_EQ(largest_difference(read_picture("a.exr"), ramp_image({67, 40})), 0);
   }
 }

@@ -1,7 +1,9 @@
 #include <rapidcheck.h>
 
+#include <csignal>
 #include <map>
 
+#include "core/process.h"
 #include "exr_files.h"
 #include "formats/byte_reader.h"
 #include "formats/image_file.h"
@@ -169,11 +171,20 @@ TEST_F(Formats, AnScrgbScreenshotHas203NitsAtWhite) {
   write_file("cut.jxr", read_start("in.jxr", file_size(Path("in.jxr")) / 2));
   expect_refusal(shell("tonemill render cut.jxr -o cut.png"), 1, "truncated");
 
-  // The pixel format's entry comes first. Made an orientation, its value fails an assertion in the library.
+  // The pixel format's entry comes first. Made an orientation, its value fails an assertion in Debian's build
+  // of the library. conda-forge's has no assertions, and decodes the picture.
   std::string bytes = read_file("in.jxr", 1);
   bytes[bytes.find("\x01\xBC\x01", 8)] = 2;
   write_file("bad.jxr", bytes.replace(bytes.find("\x02\xBC\x01", 8) + 4, 4, "\1\0\0\0"s));
-  expect_refusal(shell("tonemill render bad.jxr -o bad.png"), 1, "the JPEG XR decoder crashed");
+  const Outcome outcome = shell("tonemill render bad.jxr -o bad.png");
+  if (outcome.status != 0) expect_refusal(outcome, 1, "the JPEG XR decoder crashed");
+}
+
+TEST_F(Formats, ADecoderThatCrashesTakesOnlyItsCopyOfTheProcess) {
+  EXPECT_EQ(run_in_a_copy([] { return "a\0b"s; }), "a\0b"s);
+  EXPECT_EQ(error_of([] { run_in_a_copy([]() -> std::string { fail("no pixels"); }); }), "no pixels");
+  for (const int fault : {SIGSEGV, SIGABRT, SIGFPE})
+    EXPECT_EQ(run_in_a_copy([&] { return std::to_string(std::raise(fault)); }), std::nullopt);
 }
 
 TEST_F(Formats, AFileCutShortIsRefused) {
