@@ -171,13 +171,11 @@ TEST_F(Formats, AnScrgbScreenshotHas203NitsAtWhite) {
   write_file("cut.jxr", read_start("in.jxr", file_size(Path("in.jxr")) / 2));
   expect_refusal(shell("tonemill render cut.jxr -o cut.png"), 1, "truncated");
 
-  // The pixel format's entry comes first. Made an orientation, its value fails an assertion in Debian's build
-  // of the library. conda-forge's has no assertions, and decodes the picture.
+  // The low half of this byte is the bit depth. At 12, which names none, the library divides by zero.
   std::string bytes = read_file("in.jxr", 1);
-  bytes[bytes.find("\x01\xBC\x01", 8)] = 2;
-  write_file("bad.jxr", bytes.replace(bytes.find("\x02\xBC\x01", 8) + 4, 4, "\1\0\0\0"s));
-  const Outcome outcome = shell("tonemill render bad.jxr -o bad.png");
-  if (outcome.status != 0) expect_refusal(outcome, 1, "the JPEG XR decoder crashed");
+  bytes[bytes.find("WMPHOTO") + 11] = 0x7C;
+  write_file("bad.jxr", bytes);
+  expect_refusal(shell("tonemill render bad.jxr -o bad.png"), 1, "the JPEG XR decoder crashed");
 }
 
 TEST_F(Formats, ADecoderThatCrashesTakesOnlyItsCopyOfTheProcess) {
