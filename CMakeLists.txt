@@ -32,6 +32,8 @@ if(TONEMILL_SANITIZE)
 endif()
 
 include(cmake/dependencies.cmake)
+include(GNUInstallDirs)
+set(helpers_folder ${CMAKE_INSTALL_LIBEXECDIR}/tonemill)
 
 # Writes {"name", "text"}, for each file, into generated/${output}.
 function(embed_texts output)
@@ -46,9 +48,21 @@ endfunction()
 
 add_subdirectory(src)
 
+# Whatever reads images finds it beside itself, or in the helpers' folder.
+add_executable(tonemill-jxr apps/jxr/main.cpp)
+target_include_directories(tonemill-jxr PRIVATE src)
+target_link_libraries(tonemill-jxr PRIVATE found::jxr)
+add_dependencies(tonemill_formats tonemill-jxr)
+
+# What the editor's page can ask, without the server.
+file(GLOB protocol_sources CONFIGURE_DEPENDS apps/editor/protocol/*.cpp)
+add_library(tonemill_editor STATIC ${protocol_sources})
+target_include_directories(tonemill_editor PUBLIC apps/editor)
+target_link_libraries(tonemill_editor PUBLIC tonemill_jobs)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cpp apps/editor/*.cpp)
 add_executable(tonemill ${cli_sources})
-target_link_libraries(tonemill PRIVATE tonemill_jobs CLI11::CLI11 httplib::httplib)
+target_link_libraries(tonemill PRIVATE tonemill_api tonemill_editor CLI11::CLI11 httplib::httplib)
 
 # The editor's page is bundled by ./dev, with Node. Without it everything else still builds.
 set(TONEMILL_PAGE_DIR ${PROJECT_BINARY_DIR}/page CACHE PATH "The editor's bundled page")

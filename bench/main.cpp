@@ -1,6 +1,9 @@
 // The benchmark behind docs/performance.md. Run it with ./dev bench.
 // Usage: tonemill-bench FRAME.exr SCRATCH_FOLDER [SECTION]
 
+#define TONEMILL_SEES_ENGINE
+
+#include <tonemill/tonemill.h>
 #include <tonemill/xbox.h>
 
 #include <iostream>
@@ -10,9 +13,8 @@
 #include "core/parallel.h"
 #include "core/samples.h"
 #include "core/simd.h"
-#include "jobs/file_assets.h"
-#include "jobs/look_choice.h"
-#include "look/planner.h"
+#include "engine/pipeline.h"
+#include "products/look_choice.h"
 #include "sections.h"
 #include "timing.h"
 
@@ -99,9 +101,8 @@ void xbox_bake() {
 void on_gpu(const Setup& setup) {
   const Image stored = open_image(setup.frame).picture()->read_all();
   const Image codes = Image::interleaved(stored.extent, 3, Sample::u8);
-  FileAssets assets;
   const auto plan_of = [&](const Look& look) {
-    return plan_look(look, {stored.extent}, {PlanOutput::Form::codes}, assets).plan;
+    return Pipeline(look, {stored.extent}, {{Target::Form::codes}}).planned().plan;
   };
   Plan copy;
   copy.precision = Precision::eight_bits;
@@ -110,9 +111,9 @@ void on_gpu(const Setup& setup) {
       {"RGBA16F to RGBA8 alone", copy},
       {"gt7 with encoding and dither", plan_of(choose_look({}).look)},
       {"elden-ring", plan_of(choose_look({.look = "elden-ring"}).look)},
-      {"corona with bloom and glare", plan_of(choose_look({.stages = corona_stages({"bloom_glare"})}).look)},
+      {"corona with bloom and glare", plan_of(choose_look({.stage = corona_stages({"bloom_glare"})}).look)},
       {"the same with blur and sharpening",
-       plan_of(choose_look({.stages = corona_stages({"bloom_glare", "blur", "sharpen"})}).look)}};
+       plan_of(choose_look({.stage = corona_stages({"bloom_glare", "blur", "sharpen"})}).look)}};
   fmt::print("On {}, by its timestamps. It started in {:.0f} ms\n", gpu_name(), gpu_times().start_up_ms);
   double copy_ms = 0;
   for (const auto& [name, plan] : plans) {
@@ -157,10 +158,13 @@ void in_memory(const Setup& setup) {
       return Run{std::stod(std::string(words(text)[1]))};
     };
   };
-  FileAssets assets;
-  const auto renderer = make_renderer(
-      Backend::cpu, plan_look(choose_look({}).look, {extent}, {PlanOutput::Form::codes}, assets).plan);
-  const auto render = [&] { renderer->render({source_of(floats)}, codes); };
+  const api::PreparedLook prepared(api::Options{.threads = 1});
+  const auto pixels_of = [&](const Image& image, api::Sample sample) {
+    return api::Pixels::interleaved(image.channels[0].data, extent.width, extent.height, 3, sample);
+  };
+  const auto render = [&] {
+    prepared.render(pixels_of(floats, api::Sample::f32), pixels_of(codes, api::Sample::u8));
+  };
   std::vector<Contender> contenders{peer("3", "u8"), peer("4", "f32")};
   for (const std::string& target : simd_targets()) {
     if (!target.starts_with("avx") && target != simd_targets()[0]) continue;
@@ -170,9 +174,7 @@ void in_memory(const Setup& setup) {
       return time_call(render);
     });
   }
-  limit_threads(1);
   const std::vector<Run> runs = race(contenders);
-  limit_threads(0);
   use_simd_target(simd_targets()[0]);
 
   fmt::print("In memory, one thread, float RGB to 8-bit RGB\n");

@@ -10,6 +10,7 @@ find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libavif libdeflate libisal libjpeg libtiff-4>=4.5 libzstd lcms2)
 
 # The target found::${name}, for a library with no package file that works in both places.

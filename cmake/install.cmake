@@ -1,8 +1,8 @@
 # What `cmake --install` and the .deb hold.
-include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 install(TARGETS tonemill)
+install(TARGETS tonemill-jxr DESTINATION ${helpers_folder})
 install(TARGETS tonemill-library EXPORT tonemill)
 install(DIRECTORY include/tonemill TYPE INCLUDE)
 install(DIRECTORY docs/ TYPE DOC)

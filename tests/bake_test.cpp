@@ -5,7 +5,7 @@
 #include "exr_files.h"
 #include "formats/byte_reader.h"
 #include "formats/image_file.h"
-#include "jobs/bake.h"
+#include "jobs/export/bake.h"
 #include "look/look_file.h"
 #include "support.h"
 
@@ -37,7 +37,7 @@ Texels texels_in(const Path& path) {
   return texels;
 }
 
-Triple codes_of(const Texels& texels, int x, int y, int z) {
+Triple codes_in(const Texels& texels, int x, int y, int z) {
   const std::uint32_t word = texels[x + 32 * y + 1024 * z];
   return {static_cast<double>(word & 1023), static_cast<double>(word >> 10 & 1023),
           static_cast<double>(word >> 20 & 1023)};
@@ -74,19 +74,19 @@ TEST_F(Baking, TheXboxTableFollowsTheRecipe) {
   const Texels texels = texels_in("a.dds");
   const std::array greys{0,   0,   1,   2,   3,   6,   11,  18,  29,  43,  64,  91,  126, 171, 225, 288,
                          359, 436, 515, 593, 666, 732, 790, 839, 880, 912, 938, 959, 975, 987, 996, 1003};
-  for (int i = 0; i < 32; ++i) EXPECT_NEAR(codes_of(texels, i, i, i)[1], greys[i], 1);
+  for (int i = 0; i < 32; ++i) EXPECT_NEAR(codes_in(texels, i, i, i)[1], greys[i], 1);
   EXPECT_EQ(texels[20 + 32 * 16 + 1024 * 12], 0xC5D50F76);
-  EXPECT_THAT(codes_of(texels, 12, 16, 20), is_near({0, 386, 707}, 1));
+  EXPECT_THAT(codes_in(texels, 12, 16, 20), is_near({0, 386, 707}, 1));
   EXPECT_EQ(texels[31], 0xC00003FF);
 
   ASSERT_EQ(shell("tonemill bake --stage hejl --set input.primaries=rec2020 --target xbox -o b.dds").status,
             0);
-  EXPECT_THAT(codes_of(texels_in("b.dds"), 20, 16, 12), is_near({1023, 505, 136}, 1));
+  EXPECT_THAT(codes_in(texels_in("b.dds"), 20, 16, 12), is_near({1023, 505, 136}, 1));
 }
 
 TEST_F(Baking, TheLibraryBakesTheSameAndAllocatesNothing) {
   for (const std::string look : {"xbox", "gt7"}) {
-    bake({.look = {.look = look, .settings = {"exposure.stops=1.5"}},
+    bake({.look = {.look = look, .set = {"exposure.stops=1.5"}},
           .target = "xbox",
           .output = "a.dds",
           .paper_white_nits = 300});
@@ -99,7 +99,7 @@ TEST_F(Baking, TheLibraryBakesTheSameAndAllocatesNothing) {
     EXPECT_EQ(allocations, before);
     const Texels expected = texels_in("a.dds");
     for (int x = 0; x < std::ssize(texels); ++x)
-      ASSERT_THAT(codes_of(texels, x, 0, 0), is_near(codes_of(expected, x, 0, 0), 1));
+      ASSERT_THAT(codes_in(texels, x, 0, 0), is_near(codes_in(expected, x, 0, 0), 1));
     EXPECT_THAT(error_of([&] { mapper.set("exposure.stops", 99); }), HasSubstr("from -32 to 32"));
   }
 }
@@ -129,11 +129,11 @@ TEST_F(Baking, StripsHaveTheirEnginesLayouts) {
                                              {"reshade", {1024, 32}, 31 + 32 * 3, 6},
                                              {"unity", {1024, 32}, 31 + 32 * 3, 25},
                                              {"fromsoft", {16, 256}, 15, 6 + 16 * 3}}) {
-    const Names report = bake({.look = {.stages = {"exposure"}}, .target = target, .output = "a.png"});
+    const Notes report = bake({.look = {.stage = {"exposure"}}, .target = target, .output = "a.png"});
     const double steps = std::min(extent.width, extent.height) - 1;
     EXPECT_EQ(read_image("a.png").extent, extent);
     EXPECT_THAT(pixel(read_image("a.png"), x, y), is_near({1, 6 / steps, 3 / steps}, 0.5 / 255)) << target;
-    EXPECT_LT(figure(report[5], "worst "), 0.5);
+    EXPECT_LT(figure(report[5].message.text, "worst "), 0.5);
   }
 }
 

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "jobs/batch/frame_numbers.h"
+#include "jobs/sequence/frame_numbers.h"
 #include "sequence_files.h"
 #include "support.h"
 
@@ -30,7 +30,7 @@ TEST_F(Batches, EveryWayToNameTheFramesFindsThem) {
 TEST_F(Batches, NumbersMayBeNegativeOrLongAndGoInOrder) {
   for (const char* number : {"-10", "-2", "9", "10", "20261231000"})
     write_flat_exr(fmt::format("f.{}.exr", number), {1, 1, 1});
-  const Outcome outcome = run("tonemill render 'f.#.exr' -o 'out/g.%d.png' --json");
+  const Outcome outcome = run("tonemill render 'f.#.exr' -o 'out/g.%d.png' --json", 1);  // For the gaps.
   std::vector<FrameNumber> order;
   for (const std::string_view line : words(outcome.out, "\n")) {
     if (const auto facts = nlohmann::json::parse(line); facts["status"] == "rendered")
@@ -47,18 +47,19 @@ TEST_F(Batches, AFileWithAPatternsMarksInItsNameIsAFile) {
   }
 }
 
-TEST_F(Batches, GapsAreReportedAndFailOnlyWhenAskedFor) {
+TEST_F(Batches, AGapIsReportedAndFailsTheRun) {
   write_frames({0, 0, 0, 0, 0, 0, 0});
   for (const int frame : {2, 4, 5}) remove(frame_name(frame));
-  EXPECT_THAT(run("tonemill render in -o out").err, HasSubstr("in/shot.####.exr: missing frames: 2, 4-5"));
+  EXPECT_THAT(run("tonemill render in -o out", 1).err, HasSubstr("in/shot.####.exr: missing frames: 2, 4-5"));
   EXPECT_THAT(run("tonemill render in -o part --frames 1-9x2", 1).err, HasSubstr("missing frames: 5, 9"));
   EXPECT_EQ(listed("part"), "shot.0001.png shot.0003.png shot.0007.png\n");
 }
 
 TEST(FrameLists, AreReadAsTyped) {
   EXPECT_EQ(parse_frames("5, -3--1 ,10-14x2,5"), (std::vector<FrameNumber>{-3, -2, -1, 5, 10, 12, 14}));
-  for (const char* wrong : {"", "3-1", "1-", "1-5x0", "a", "1.5", "1-99999999999"})
-    EXPECT_THAT(error_of([&] { parse_frames(wrong); }), HasSubstr("--frames")) << wrong;
+  for (const char* wrong : {"", "3-1", "1-", "1-5x0", "a", "1.5"})
+    EXPECT_THAT(error_of([&] { parse_frames(wrong); }), HasSubstr("rising ranges")) << wrong;
+  EXPECT_THAT(error_of([] { parse_frames("1-99999999999"); }), HasSubstr("more than"));
   for (const char* wrong : {"0/4", "5/4", "2", "1/2/3"})
     EXPECT_THAT(error_of([&] { Shard::parse(wrong); }), HasSubstr("K from 1")) << wrong;
 }
@@ -77,7 +78,7 @@ TEST_F(Batches, ClashingNamesAreRefusedBeforeAnythingIsWritten) {
   write_frames({0, 0});
   run("cp -r in other");
   expect_refusal(shell("tonemill render in other -o out"), 2, "would both be written to out/shot.0001.png");
-  expect_refusal(shell("tonemill render in -o one.png"), 2, "give -o a folder");
+  expect_refusal(shell("tonemill render in -o one.png"), 2, "give a folder, or a name with #### or *, as -o");
   expect_refusal(shell("tonemill render in -o other/../in --format exr"), 1, "it is one of the inputs");
   EXPECT_EQ(files_here(), (Names{"in", "other"}));
 }

@@ -1,6 +1,6 @@
 #include <map>
 
-#include "jobs/accuracy.h"
+#include "analysis/accuracy.h"
 #include "look/look_file.h"
 #include "sequence_files.h"
 #include "support.h"

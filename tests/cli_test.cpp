@@ -104,13 +104,14 @@ TEST_F(Cli, AlphaNeverHidesLight) {
 TEST_F(Cli, BadInputGetsOneLineAndLeavesNothing) {
   write_flat_exr("a.exr", {1, 1, 1});
   write_file("text.exr", "not an image");
-  write_file("old.png", "kept");
+  write_image("old.png", random_image({8, 8}, -4, 0), {}, 8);
+  const std::string old = read_file("old.png", 1);
   write_file("bad.toml", "[[stage]]\ntype = 'gt7'\npeak = 3\n");
   const std::vector<std::tuple<std::string, int, std::string>> cases{
       {"render missing.exr -o old.png", 1, "missing.exr: cannot open: No such file"},
       {"render text.exr -o old.png", 1, "text.exr: unsupported format"},
       {"render . -o old.png", 1, "one of the inputs"},
-      {"render a.exr -o nowhere/b.png", 1, "cannot write nowhere/b.png: its folder does not exist"},
+      {"render a.exr -o old.png/b.png", 1, "old.png"},
       {"render a.exr -o b.gif", 2, "unsupported format"},
       {"render a.exr -o ./a.exr", 1, "one of the inputs"},
       {"render a.exr -o old.png --set output.dither_mask=old.png", 1, "one of the inputs"},
@@ -124,7 +125,7 @@ TEST_F(Cli, BadInputGetsOneLineAndLeavesNothing) {
       {"rendr", 2, "did you mean 'render'?"}};
   for (const auto& [arguments, status, cause] : cases)
     expect_refusal(shell("tonemill " + arguments), status, cause);
-  EXPECT_EQ(read_file("old.png", 1), "kept");
+  EXPECT_EQ(read_file("old.png", 1), old);
   EXPECT_EQ(files_here(), (Names{"a.exr", "bad.toml", "old.png", "text.exr"}));
 }
 

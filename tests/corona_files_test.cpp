@@ -6,8 +6,8 @@
 #include "formats/corona/coffi.h"
 #include "formats/corona/coffi_container.h"
 #include "formats/image_file.h"
-#include "importers/corona.h"
 #include "look/look_file.h"
+#include "products/corona/import.h"
 #include "support.h"
 
 namespace tonemill::test {
@@ -93,7 +93,7 @@ TEST(Coffi, OperatorsRunInTheirOrderEachWithItsSwitch) {
   EXPECT_EQ(grey_through(conf_with({exposure(1), reinhard, op("Contrast", 3, "contrast", 9, false)}), 1), 1);
   EXPECT_EQ(grey_through(conf_with({reinhard, exposure(1), op("Future", 3, "x", 9, false)}), 1), 1.25);
   EXPECT_THAT(error_of([] { look_from(conf_with({op("Future", 3, "x", 9)})); }),
-              testing::AllOf(HasSubstr("Future"), HasSubstr("--skip-missing")));
+              testing::AllOf(HasSubstr("Future"), HasSubstr("skip_missing")));
 }
 
 TEST(Coffi, ReadsCurvesByTheirReportedLayout) {
@@ -148,7 +148,7 @@ TEST_F(CoronaFiles, AnEnabledLutIsFoundOrNamed) {
                                     {"opacity", "flt32", {1}},
                                     {"logarithmic", "bool", {0}}}}}));
   expect_refusal(shell("tonemill eval --look a.conf", "1,1,1"), 1,
-                 "'Z:/luts/Half.CUBE' cannot be found; put it beside the image");
+                 "'Z:/luts/Half.CUBE' cannot be found, nor beside the image; name its folder with --lut-dir");
   EXPECT_EQ(shell("tonemill eval --look a.conf --skip-missing", "1,1,1").out, "1,1,1\n");
   std::filesystem::create_directory("mine");
   write_file("mine/half.cube", "LUT_1D_SIZE 2\n0 0 0\n0.5 0.5 0.5\n");

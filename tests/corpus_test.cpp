@@ -1,5 +1,5 @@
+#include "analysis/statistics.h"
 #include "jobs/render.h"
-#include "jobs/statistics.h"
 #include "support.h"
 
 namespace tonemill::test {
@@ -8,7 +8,9 @@ namespace {
 using Corpus = InFolder;
 
 Image rendered(const std::string& file, Backend backend = Backend::cpu) {
-  render({.inputs = {shared_path("corpus") / file}, .output = "out.png", .look = {.backend = backend}});
+  render({{shared_path("corpus") / file},
+          "out.png",
+          {.session = {backend_names().at(static_cast<std::size_t>(backend))}}});
   return read_image("out.png");
 }
 

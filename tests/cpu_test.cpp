@@ -77,7 +77,7 @@ TEST(Curves, KeepGt7WithinAQuarterOfACode) {
   const Image image = random_image({512, 256}, -10, 6);
   Look look = built_in_look("gt7");
   look.set_from_text("output.dither=none");
-  const PlanOutput codes{PlanOutput::Form::codes, 8};
+  const Target codes = codes_of(8);
   EXPECT_LT(255 * largest_difference(render_values(look, image, Backend::cpu, codes),
                                      render_values(look, image, Backend::reference, codes)),
             0.25);

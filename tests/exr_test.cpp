@@ -87,10 +87,9 @@ TEST_F(Exr, WhatWeWriteOpenExrReads) {
   write_test_exr("a.exr", {33, 50, 2}, {"R", "G", "B", "A"},
                  [](int x, int y, int c) { return c == 3 ? 0.5 : ramp(x, y, c); });
   for (const int bits : {16, 32}) {
-    render({.inputs = {"a.exr"},
-            .output = "b.EXR",
-            .look = {.stages = {"exposure stops=1", "primaries to=rec709"}},
-            .depth_bits = bits});
+    render({{"a.exr"},
+            "b.EXR",
+            {.look = {.stage = {"exposure stops=1", "primaries to=rec709"}}, .output = {.depth = bits}}});
     Imf::RgbaInputFile file("b.EXR");
     std::vector<Imf::Rgba> pixels(std::size_t{33} * 50);
     file.setFrameBuffer(pixels.data(), 1, 33);
@@ -110,9 +109,7 @@ TEST_F(Exr, ATruncatedFileIsAnErrorWhereverItEnds) {
   const std::string whole = read_file("whole.exr", 1);
   for (std::size_t size = 0; size < whole.size(); size += 13) {
     write_file("cut.exr", whole.substr(0, size));
-    EXPECT_THAT(error_of([] { render({.inputs = {"cut.exr"}, .output = "b.png"}); }),
-                testing::StartsWith("cut.exr: "))
-        << size;
+    EXPECT_THAT(error_of([] { render({{"cut.exr"}, "b.png"}); }), testing::StartsWith("cut.exr: ")) << size;
   }
   EXPECT_EQ(files_here(), (Names{"cut.exr", "whole.exr"}));
 }
@@ -154,7 +151,7 @@ TEST(ExrLayers, ThePictureIsChosenByName) {
 TEST(ExrLayers, NothingIsGuessed) {
   EXPECT_THAT(chosen({{"", {"A", "Z"}}}), HasSubstr("no colour channels"));
   EXPECT_THAT(chosen({{"", {"a1.R", "a1.G", "a1.B", "b1.R", "b1.G", "b1.B"}}}),
-              HasSubstr("choose with --layer from a1, b1"));
+              HasSubstr("among a1, b1; choose one with the option layer"));
 }
 
 TEST(ExrLayers, ANameFindsALayerAChannelOrAView) {

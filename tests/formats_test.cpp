@@ -176,13 +176,11 @@ TEST_F(Formats, AnScrgbScreenshotHas203NitsAtWhite) {
   bytes[bytes.find("WMPHOTO") + 11] = 0x7C;
   write_file("bad.jxr", bytes);
   expect_refusal(shell("tonemill render bad.jxr -o bad.png"), 1, "the JPEG XR decoder crashed");
-}
 
-TEST_F(Formats, ADecoderThatCrashesTakesOnlyItsCopyOfTheProcess) {
-  EXPECT_EQ(run_in_a_copy([] { return "a\0b"s; }), "a\0b"s);
-  EXPECT_EQ(error_of([] { run_in_a_copy([]() -> std::string { fail("no pixels"); }); }), "no pixels");
-  for (const int fault : {SIGSEGV, SIGABRT, SIGFPE})
-    EXPECT_EQ(run_in_a_copy([&] { return std::to_string(std::raise(fault)); }), std::nullopt);
+  // Beside a copy of the program lies a decoder that never ends.
+  write_file("tonemill-jxr", "#!/bin/sh\nwhile :; do :; done\n");
+  expect_refusal(shell("chmod +x tonemill-jxr && cp \"$PROGRAM\" . && ./tonemill render in.jxr -o slow.png"),
+                 1, "did not finish in time");
 }
 
 TEST_F(Formats, AFileCutShortIsRefused) {

@@ -5,9 +5,9 @@
 #include "formats/fromsoft/dcx.h"
 #include "formats/fromsoft/tpf.h"
 #include "game_files.h"
-#include "importers/fromsoft.h"
-#include "jobs/strips.h"
 #include "look/look_file.h"
+#include "products/fromsoft/import.h"
+#include "products/fromsoft/strips.h"
 #include "support.h"
 
 namespace tonemill::test {
@@ -135,10 +135,11 @@ TEST_F(GameFiles, AStripGoesOutAndComesBack) {
   expect_refusal(shell("tonemill strip a.tpf 20 -o t.png"), 1, "more than one strip");
   expect_refusal(shell("tonemill strip a.tpf 0 --replace s.png -o a.tpf"), 1, "one of the inputs");
 
+  FileAssets assets({});
   std::filesystem::create_directory("unpacked");
   write_file("unpacked/m10_00_CGrading0020.dds", strip_dds(rotated));
-  EXPECT_EQ(largest_difference(read_grading_strip("unpacked", 20, ""), read_grading_strip("s.png", 0, "")),
-            0);
+  EXPECT_EQ(
+      largest_difference(assets.grading_strip("unpacked", 20, ""), assets.grading_strip("s.png", 0, "")), 0);
 }
 
 std::string dcx_of(const std::string& codec, std::uint32_t decoded_size, const std::string& payload) {

@@ -1,6 +1,6 @@
+#include "engine/file_assets.h"
 #include "exr_files.h"
 #include "formats/image_file.h"
-#include "jobs/file_assets.h"
 #include "look/look_file.h"
 #include "support.h"
 
@@ -13,9 +13,8 @@ double input_at_entry(int index) { return 0.2 * (index + 0.5) / (1023.5 - index)
 
 /// The table itself, as a stage puts it in the plan.
 SharedTable table_of(const std::string& stage) {
-  FileAssets assets;
-  for (const Graph::Step& step :
-       Graph(plan_look(look_of({stage}), {}, {}, assets).plan.result().expression).steps) {
+  const Pipeline pipeline(look_of({stage}), {}, {Target()});
+  for (const Graph::Step& step : Graph(pipeline.planned().plan.result().expression).steps) {
     if (step.value->table) return step.value->table;
   }
   return {};
@@ -57,10 +56,9 @@ TEST(FromsoftCurve, GivesTheDocumentedTenBitCodes) {
                                       {1, 860},
                                       {10, 1015},
                                       {INFINITY, 1023}}) {
-      EXPECT_NEAR(1023 * render_values(look, flat_image({1, 1}, {light, 0, 0}), backend,
-                                       {PlanOutput::Form::codes, 10})
-                             .get(0, 0, 0),
-                  code, 1e-3);
+      EXPECT_NEAR(
+          1023 * render_values(look, flat_image({1, 1}, {light, 0, 0}), backend, codes_of(10)).get(0, 0, 0),
+          code, 1e-3);
     }
   });
 }
@@ -123,15 +121,16 @@ TEST(FromsoftGrade, EldenRingRoundsBytesTowardZero) {
 /// The stops that a sequence of frames is exposed by.
 std::vector<double> stops_over_time(const std::string& keys, const std::vector<Image>& frames,
                                     double dt_seconds, Backend backend = Backend::cpu) {
-  FileAssets assets;
-  const PlannedLook planned =
-      plan_look(look_of({"fromsoft.exposure middle_gray=0 " + keys}), {frames[0].extent}, {}, assets);
-  const auto renderer = make_renderer(backend, planned.plan);
-  FrameState state;
+  const Extent extent = frames[0].extent;
+  const Pipeline pipeline(look_of({"fromsoft.exposure middle_gray=0 " + keys}), {extent}, {Target()},
+                          files_on(backend));
+  const Image exposed = Image::planar(extent, 3, Sample::f64);
+  Timeline timeline;
+  timeline.advance(dt_seconds);
   std::vector<double> stops;
   for (const Image& frame : frames) {
-    const auto started = renderer->start({source_of(frame)}, state, dt_seconds);
-    stops.push_back(evaluate(log2(planned.steps[0].result.gain), state.uniforms)[0]);
+    pipeline.render({image_file_of("test", frame, {})}, {sink_into(exposed)}, timeline);
+    stops.push_back(std::log2(mean_of(exposed, 1) / mean_of(frame, 1)));
   }
   return stops;
 }

@@ -12,9 +12,9 @@
 #include "formats/image_file.h"
 #include "fuzz/targets.h"
 #include "game_files.h"
-#include "importers/corona.h"
-#include "jobs/editor/look_json.h"
 #include "look/look_file.h"
+#include "products/corona/import.h"
+#include "protocol/look_json.h"
 #include "stages/catalogue.h"
 #include "support.h"
 

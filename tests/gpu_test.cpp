@@ -1,7 +1,6 @@
 #include "backends/vulkan/device.h"
 #include "core/samples.h"
 #include "exr_files.h"
-#include "jobs/file_assets.h"
 #include "jobs/render.h"
 #include "look/look_file.h"
 #include "support.h"
@@ -18,8 +17,7 @@ class Gpu : public InFolder {
   static void make_frame() { write_flat_exr("in.exr", {0.2, 0.4, 3}, 64, 48); }
 
   static std::string error_of_render() {
-    return error_of(
-        [] { render({.inputs = {"in.exr"}, .output = "out.png", .look = {.backend = Backend::gpu}}); });
+    return error_of([] { render({{"in.exr"}, "out.png", {.session = {"gpu"}}}); });
   }
 };
 
@@ -81,8 +79,7 @@ TEST_F(Gpu, WhatIsKeptBetweenFramesFollowsThePictureAndTheParameters) {
   const Extent extent{96, 64};
   const Image first = random_image(extent, -6, 4);
   const Image second = impulse(extent, 2, 3);
-  FileAssets assets;
-  const Plan plan = plan_look(look_of({"corona.bloom_glare"}), {extent}, {}, assets).plan;
+  const Plan plan = Pipeline(look_of({"corona.bloom_glare"}), {extent}, {Target()}).planned().plan;
   const auto gpu = make_renderer(Backend::gpu, plan);
   const auto reference = make_renderer(Backend::reference, plan);
   const Image got = Image::interleaved(extent, 3, Sample::f32);

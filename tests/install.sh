@@ -64,7 +64,7 @@ try_python() {
 try_conda() {
   local prefix=${TONEMILL_CONDA_PREFIX:-$scratch/conda}
   [[ -d $prefix ]] || micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge gxx_linux-64 cmake ninja pkg-config \
-    cli11 cminpack cpp-httplib fmt glslang gmock gtest isa-l jxrlib lcms2 libavif libdeflate libhwy libjpeg-turbo libpng libtiff \
+    cli11 cminpack cpp-httplib fmt xxhash glslang gmock gtest isa-l jxrlib lcms2 libavif libdeflate libhwy libjpeg-turbo libpng libtiff \
     nlohmann_json 'opencolorio>=2.5' 'openexr>=3.4' pugixml rapidcheck spirv-tools tbb-devel tomlplusplus zlib zstd
   # conda-forge lacks these few headers and libb64, so they are Debian's.
   mkdir -p borrowed/include borrowed/lib

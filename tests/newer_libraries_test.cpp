@@ -1,8 +1,8 @@
 #include <OpenColorIO/OpenColorABI.h>
 #include <OpenEXR/OpenEXRConfig.h>
 
-#include "jobs/accuracy.h"
-#include "jobs/statistics.h"
+#include "analysis/accuracy.h"
+#include "analysis/statistics.h"
 #include "support.h"
 
 namespace tonemill::test {

@@ -66,24 +66,20 @@ TEST_F(Png, EveryEncodingIsTaggedAndComesBack) {
                                                 {"bt1886", {1, 1, 0, 1}}, {"pq", {9, 16, 0, 1}},
                                                 {"hlg", {9, 18, 0, 1}},   {"linear", {1, 8, 0, 1}}};
   for (const auto& [encoding, cicp] : tags) {
-    render({.inputs = {"a.exr"},
-            .output = "b.png",
-            .look = {.stages = {"exposure"}, .settings = {"output.encoding=" + encoding}},
-            .depth_bits = 16});
+    render(
+        {{"a.exr"},
+         "b.png",
+         {.look = {.stage = {"exposure"}, .set = {"output.encoding=" + encoding}}, .output = {.depth = 16}}});
     EXPECT_EQ(chunk_of("b.png", "cICP", 4), cicp);
     EXPECT_EQ(chunk_of("b.png", "sRGB", 0), encoding == "srgb" ? "" : "absent");
-    render({.inputs = {"b.png"}, .output = "c.exr", .look = {.stages = {"exposure"}}});
+    render({{"b.png"}, "c.exr", {.look = {.stage = {"exposure"}}}});
     EXPECT_THAT(pixel(read_image("c.exr"), 1, 1), is_near({0.8, 0.18, 0.02}, 3e-4)) << encoding;
   }
 }
 
 TEST_F(Png, TenBitsAreScaledToSixteenAndMarked) {
   write_flat_exr("a.exr", {1, 0.18, 0});
-  render({.inputs = {"a.exr"},
-          .output = "b.png",
-          .look = {.stages = {"exposure"}},
-          .depth_bits = 10,
-          .dither = false});
+  render({{"a.exr"}, "b.png", {.look = {.stage = {"exposure"}}, .output = {.depth = 10, .no_dither = true}}});
   EXPECT_EQ(chunk_of("b.png", "sBIT", 3), "\x0a\x0a\x0a");
   EXPECT_THAT(pixel(read_image("b.png"), 0, 0), is_near({1, 472.0 / 1023, 0}, 0.5 / 65535));
 }

@@ -1,3 +1,5 @@
+#include <OpenEXR/ImfStandardAttributes.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -105,22 +107,22 @@ TEST_F(Sequences, TheGpuRendersFramesAtOnceWithinACodeOfTheCpu) {
               1 + 1e-9);
 }
 
-TEST_F(Sequences, HdrScreenshotsShareOnePeak) {
+TEST_F(Sequences, HdrFramesShareOnePeak) {
   make_folder("in");
   for (const int frame : {1, 2}) {
     const Image image = flat_image({4, 4}, {0.55, 0.55, 0.55});
     image.set(0, 0, 0, frame == 1 ? 0.6 : 0.9);
-    write_image(fmt::format("in/f{:04}.png", frame), image, {.primaries = rec2020, .transfer = Transfer::pq},
+    write_image(fmt::format("in/f.{:04}.png", frame), image, {.primaries = rec2020, .transfer = Transfer::pq},
                 16);
   }
   run("tonemill render in -o out");
-  EXPECT_EQ(pixel(read_image("out/f0001.png"), 2, 2), pixel(read_image("out/f0002.png"), 2, 2));
+  EXPECT_EQ(pixel(read_image("out/f.0001.png"), 2, 2), pixel(read_image("out/f.0002.png"), 2, 2));
 
   run("tonemill render in -o shards --readings r --meter-only --shard 2/2");
   // With its size and time unchanged, only the reading that was kept still knows this frame's peak.
-  run("cp -p in/f0002.png kept.png && head -c $(wc -c <kept.png) /dev/zero >in/f0002.png && touch -r "
-      "kept.png in/f0002.png");
-  run("tonemill render in -o shards --readings r --shard 1/2 && cmp shards/f0001.png out/f0001.png");
+  run("cp -p in/f.0002.png kept.png && head -c $(wc -c <kept.png) /dev/zero >in/f.0002.png && touch -r "
+      "kept.png in/f.0002.png");
+  run("tonemill render in -o shards --readings r --shard 1/2 && cmp shards/f.0001.png out/f.0001.png");
 }
 
 class Videos : public WithFrames {
@@ -183,6 +185,47 @@ TEST_F(Videos, WithoutFfmpegLeaveNothing) {
   EXPECT_EQ(files_here(), Names{"in"});
 }
 
+TEST_F(Videos, TakeTheFilesRateAndTimeCode) {
+  make_folder("in");
+  for (const int frame : {1, 2}) {
+    Imf::Header header(32, 16);
+    Imf::addFramesPerSecond(header, {25, 1});
+    Imf::addTimeCode(header, Imf::TimeCode(1, 0, 0, frame));
+    write_test_exr(frame_name(frame), header, {"R", "G", "B"}, [](int, int, int) { return 0.2; });
+  }
+  run("tonemill render in -o a.mov && tonemill render in --fps 30 --timecode 02:00:00:00 -o b.mov");
+  EXPECT_THAT(probed("a.mov", "r_frame_rate:stream_tags=timecode"), testing::StartsWith("25/1,01:00:00:01"));
+  EXPECT_THAT(probed("b.mov", "r_frame_rate:stream_tags=timecode"), testing::StartsWith("30/1,02:00:00:00"));
+}
+
+TEST_F(Videos, FromAFarmAreThoseOfALocalRun) {
+  make_folder("in");
+  for (const int frame : {1, 2}) write_flat_exr(frame_name(frame), {0.25, 0.25, 0.25, 0.5}, 64, 64);
+  stand_in_for_slurm();
+  for (const std::string options : {"--look as-is --no-dither", "--peak-nits 4000"}) {
+    run(
+        fmt::format("tonemill render in {0} -o local.mp4 && PATH=$PWD/bin:$PATH tonemill submit in {0} -o "
+                    "frames --encode farm.mp4 && "
+                    "PATH=$PWD/bin:$PATH tonemill submit in {0} -o direct.mp4 && cmp local.mp4 farm.mp4 && "
+                    "cmp local.mp4 direct.mp4",
+                    options));
+    run("test -e first.png || ffmpeg -v error -i farm.mp4 -frames:v 1 -update 1 first.png");
+  }
+  EXPECT_NEAR(codes_at("first.png", 8, 8)[1], 137, 1);  // sRGB of 0.25.
+  EXPECT_THAT(shell("ffprobe -v error -show_frames farm.mp4").out, HasSubstr("max_luminance=40000000/10000"));
+}
+
+TEST_F(Videos, ThatFfmpegCutShortLeaveTheOldFile) {
+  write_frames({0, 1, 2, 3, 2, 1}, 1, {256, 256});
+  for (const char* name : {"a.mp4", "a.mov"}) {
+    run(fmt::format("tonemill render in -o {0} && cp {0} kept", name));
+    run(fmt::format("trap '' XFSZ; prlimit --fsize={} \"$PROGRAM\" render in -o {}",
+                    file_size(Path(name)) / 2, name),
+        1);
+    run(fmt::format("cmp {} kept", name));
+  }
+}
+
 TEST_F(Sequences, SubmitKeepsToOneClusterAndSaysWhatARefusalLeaves) {
   write_frames({0, 1});
   write_file("sbatch", R"(#!/bin/sh
@@ -204,20 +247,13 @@ echo '7;west'
 
 TEST_F(Sequences, SubmitHandsSlurmTheNamesAsArguments) {
   write_frames({0, 1, 2});
-  make_folder("bin");  // Stands in for sbatch: runs the script at once, for each task.
-  write_file("bin/sbatch", R"(#!/bin/sh
-tasks=1
-while :; do case $1 in --array=1-*) tasks=${1#*=1-} ;; --*) ;; *) break ;; esac; shift; done
-for task in $(seq "$tasks"); do SLURM_ARRAY_TASK_ID=$task sh "$@" >&2 || exit; done
-echo 7
-)");
+  stand_in_for_slurm();
   const std::string folder = "a b'\"$(touch x)`touch x`\n#SBATCH;%j";
   rename(Path("in"), Path(folder));
   const std::string options =
       shell_words({folder}) + " --exposure auto --stage 'contrast' --stage gt7 --no-dither --fps 2";
   const Outcome outcome =
-      run("chmod +x bin/sbatch && PATH=$PWD/bin:$PATH tonemill submit -o farm --shards 2 --encode v.mp4 " +
-          options);
+      run("PATH=$PWD/bin:$PATH tonemill submit -o farm --shards 2 --encode v.mp4 " + options);
   EXPECT_EQ(outcome.out, "meter 7\nscan 7\nrender 7\nencode 7\n");
   run("tonemill render -o local " + options +
       " && diff -r -x '.*' farm local && test -s v.mp4 && test ! -e x");

@@ -2,8 +2,8 @@
 #include <sstream>
 
 #include "backends/vulkan/gpu.h"
-#include "jobs/file_assets.h"
-#include "jobs/shader.h"
+#include "engine/file_assets.h"
+#include "jobs/export/shader.h"
 #include "look/look_file.h"
 
 #include "shader_runners.h"
@@ -41,15 +41,13 @@ class Shader : public InFolder {
       if (file.starts_with(stem + ".table")) result.tables.push_back(read_image(file));
     }
 
-    const Look look = choose_look({.look = look_name, .settings = {"output.dither=none"}}).look;
-    const PlanInput input{colours_.extent,
-                          is_reshade ? Signal{.transfer = Transfer::srgb} : input_signal(look), Alpha::none,
-                          1, Pointwise{"a test", true, true, 0}};
-    FileAssets assets;
-    result.expected =
-        Image::interleaved(colours_.extent, 3, Sample::u16);  // As a PNG of that depth would hold.
-    make_renderer(Backend::reference, plan_look(look, input, {PlanOutput::Form::codes, 16}, assets).plan)
-        ->render({source_of(colours_)}, result.expected);
+    const Look look = choose_look({.look = look_name, .set = {"output.dither=none"}}).look;
+    const Signal signal = is_reshade ? Signal{.transfer = Transfer::srgb} : input_signal(look);
+    Target target = codes_of(16);  // As a PNG of that depth would hold.
+    target.pointwise = PointwiseOptions{.skip_spatial = true}.for_job("a test");
+    result.expected = Image::interleaved(colours_.extent, 3, Sample::u16);
+    Pipeline(look, {colours_.extent, signal}, {target}, files_on(Backend::reference))
+        .render({image_file_of("test", colours_, signal)}, sink_into(result.expected));
     return result;
   }
 

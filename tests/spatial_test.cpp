@@ -1,6 +1,6 @@
+#include "engine/file_assets.h"
 #include "exr_files.h"
 #include "formats/image_file.h"
-#include "jobs/file_assets.h"
 #include "support.h"
 
 namespace tonemill::test {
@@ -57,9 +57,9 @@ TEST(AutoExposure, IsBoundedAndLeavesBlackAlone) {
 }
 
 TEST(TrimmedMean, CutsWeightFromBothEnds) {
-  EXPECT_NEAR(*trimmed_mean({{100, 1}, {1, 4}, {3, 4}, {-50, 1}}, 0.1), 2, 1e-12);
-  EXPECT_NEAR(*trimmed_mean({{0, 1}, {8, 3}}, 0.1), 8 * 0.65 / 0.8, 1e-12);
-  EXPECT_FALSE(trimmed_mean({{5, 0}}, 0.1));
+  EXPECT_NEAR(Brightnesses({{100, 1}, {1, 4}, {3, 4}, {-50, 1}}).trimmed_mean(0.1), 2, 1e-12);
+  EXPECT_NEAR(Brightnesses({{0, 1}, {8, 3}}).trimmed_mean(0.1), 8 * 0.65 / 0.8, 1e-12);
+  EXPECT_TRUE(Brightnesses({{5, 0}}).is_empty());
 }
 
 TEST(Inputs, AStageCanReadAnEarlierOne) {

@@ -10,7 +10,7 @@
 #include "backends/vulkan/gpu.h"
 #include "core/simd.h"
 #include "jobs/eval.h"
-#include "jobs/file_assets.h"
+#include "look/look_file.h"
 
 namespace tonemill::test {
 namespace {
@@ -19,12 +19,10 @@ namespace {
 const int validation_is_on =
     std::getenv("TONEMILL_TESTS_UNVALIDATED") != nullptr ? 0 : setenv("TONEMILL_VULKAN_VALIDATION", "1", 1);
 
-Image render_as(Sample sample, const Look& look, const Image& image, Backend backend,
-                const PlanOutput& output) {
-  FileAssets assets;
-  const auto renderer = make_renderer(backend, plan_look(look, {image.extent}, output, assets).plan);
-  Image result = Image::interleaved(renderer->plan.result().extent, 3, sample);
-  renderer->render({source_of(image)}, result);
+Image render_as(Sample sample, const Look& look, const Image& image, Backend backend, const Target& target) {
+  const Pipeline pipeline(look, {image.extent}, {target}, files_on(backend));
+  Image result = Image::interleaved(pipeline.planned().plan.result().extent, 3, sample);
+  pipeline.render({image_file_of("test", image, {})}, sink_into(result));
   return result;
 }
 
@@ -52,9 +50,17 @@ Look look_of(const Names& stages) {
   return look;
 }
 
+Look read_look_file(const Path& path) {
+  return parse_look(read_file(path, 1), path.string(), path.parent_path());
+}
+
+InputFiles files_on(Backend backend) {
+  return InputFiles(Session({backend_names().at(static_cast<std::size_t>(backend))}));
+}
+
 Triple eval(const Look& look, const Triple& colour, Backend backend) {
   const std::vector<double> out =
-      evaluate_colours(look, backend, std::vector<float>(colour.begin(), colour.end()));
+      evaluate_colours(look, std::vector<float>(colour.begin(), colour.end()), files_on(backend));
   return {out[0], out[1], out[2]};
 }
 
@@ -106,12 +112,12 @@ Image random_image(Extent extent, double low_stops, double high_stops) {
   return image_of(extent, [&](int, int) { return Triple{light(), light(), light()}; });
 }
 
-Image render_values(const Look& look, const Image& image, Backend backend, const PlanOutput& output) {
-  return render_as(Sample::f64, look, image, backend, output);
+Image render_values(const Look& look, const Image& image, Backend backend, const Target& target) {
+  return render_as(Sample::f64, look, image, backend, target);
 }
 
 Image render_codes(const Look& look, const Image& image, Backend backend) {
-  return render_as(Sample::u8, look, image, backend, {PlanOutput::Form::codes, 8});
+  return render_as(Sample::u8, look, image, backend, codes_of(8));
 }
 
 Image read_image(const Path& path) { return open_image(path).stored->read_all(); }

@@ -9,8 +9,8 @@
 
 #include "backends/renderer.h"
 #include "core/files.h"
+#include "engine/pipeline.h"
 #include "graph/evaluate.h"
-#include "look/planner.h"
 
 namespace tonemill::test {
 
@@ -30,6 +30,7 @@ std::vector<Record> read_records(const Path& path);
 
 /// Each stage as `--stage` takes it.
 Look look_of(const Names& stages);
+Look read_look_file(const Path& path);
 Triple eval(const Look& look, const Triple& colour, Backend backend = Backend::reference);
 Triple eval(std::initializer_list<std::string> stages, const Triple& colour);
 double eval_grey(std::initializer_list<std::string> stages, double grey);
@@ -44,9 +45,11 @@ Image impulse(Extent extent, int at_x, int at_y);
 /// Seeded, with channels spread evenly in stops.
 Image random_image(Extent extent, double low_stops, double high_stops);
 
+inline Target codes_of(int depth_bits) { return {Target::Form::codes, depth_bits}; }
+InputFiles files_on(Backend backend);
 /// In doubles, from 0 to 1 for codes.
 Image render_values(const Look& look, const Image& image, Backend backend = Backend::cpu,
-                    const PlanOutput& output = {});
+                    const Target& target = {});
 /// 8-bit.
 Image render_codes(const Look& look, const Image& image, Backend backend = Backend::cpu);
 

@@ -22,7 +22,7 @@ void expect_rows(const std::string& name, const std::vector<Record>& rows) {
     for (const char* channel : {"r", "g", "b"}) in.push_back(std::stof(row.at(channel)));
   }
   on_every_backend([&](Backend backend) {
-    const std::vector<double> out = evaluate_colours(look, backend, in);
+    const std::vector<double> out = evaluate_colours(look, in, files_on(backend));
     for (std::size_t i = 0; i < in.size(); i += 3) {
       const Record& row = rows[i / 3];
       const Triple expected{std::stod(row.at("out_r")), std::stod(row.at("out_g")),

@@ -2,10 +2,9 @@
 
 #include <CLI/CLI.hpp>
 
-#include "jobs/console.h"
-#include "jobs/input.h"
-#include "jobs/look_choice.h"
-#include "jobs/table_look.h"
+#include "engine/table_look.h"
+#include "terminal.h"
+#include "tonemill/options.h"
 
 namespace tonemill {
 
@@ -13,12 +12,6 @@ namespace tonemill {
 
 inline constexpr int status_failed = 1;
 inline constexpr int status_wrong_call = 2;
-
-/// A line on standard error.
-void say(std::string_view line);
-void say_all(const Names& lines);
-void print(const std::string& result);
-Console console();
 
 /// State that lives as long as the command that fills it.
 template <class State>
@@ -31,6 +24,8 @@ State& state_for(CLI::App& command, void (*run)(State&)) {
 void add_import_options(CLI::App& command, ImportOptions& options);
 /// `looks`, if given, takes any number of --look.
 void add_look_options(CLI::App& command, LookOptions& options, Names* looks = nullptr);
+void add_session_options(CLI::App& command, SessionOptions& options);
+void add_overwrite(CLI::App& command, bool& overwrite);
 void add_input_options(CLI::App& command, InputOptions& options);
 void add_pointwise_options(CLI::App& command, PointwiseOptions& options);
 

@@ -4,25 +4,39 @@
 #include <iostream>
 #include <sstream>
 
-#include "backends/vulkan/gpu.h"
 #include "commands.h"
-#include "core/parallel.h"
 #include "core/platform.h"
-#include "core/simd.h"
+#include "corona_command.h"
 #include "editor/server.h"
-#include "jobs/bake.h"
 #include "jobs/capture/capture.h"
 #include "jobs/capture/chart.h"
 #include "jobs/compare.h"
-#include "jobs/corona_command.h"
 #include "jobs/describe.h"
 #include "jobs/eval.h"
+#include "jobs/export/bake.h"
+#include "jobs/export/look_files.h"
+#include "jobs/export/shader.h"
 #include "jobs/info.h"
-#include "jobs/shader.h"
-#include "jobs/strips.h"
+#include "products/fromsoft/strips.h"
 
 namespace tonemill {
 namespace {
+
+/// A job, with the options that say what does its work.
+template <class Job>
+struct OnSession {
+  Job job;
+  SessionOptions options;
+
+  [[nodiscard]] Session session() const { return Session(options); }
+};
+
+template <class Job>
+Job& job_for(CLI::App& command, void (*run)(OnSession<Job>&)) {
+  auto& asked = state_for<OnSession<Job>>(command, run);
+  add_session_options(command, asked.options);
+  return asked.job;
+}
 
 std::string read_standard_input() { return (std::ostringstream() << std::cin.rdbuf()).str(); }
 
@@ -30,7 +44,10 @@ void add_edit(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("edit", "Tune a look on an image, live, in the browser");
   auto& job = state_for<ServerJob>(command, [](ServerJob& job) {
     catch_interrupts();
-    serve_editor(job, console());
+    serve_editor(job, [](const std::string& address) {
+      print(address + "\n");
+      say("the editor is at that address; Ctrl-C stops it");
+    });
   });
   command.add_option("image", job.editor.image, "An image, or a sequence or folder of them")
       ->required()
@@ -46,12 +63,13 @@ void add_edit(CLI::App& app) {
       ->type_name("N");
   command.add_flag("--no-browser", job.no_browser, "Only print the address");
   add_look_options(command, job.editor.look);
+  add_session_options(command, job.editor.session);
 }
 
 void add_eval(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("eval", "Run r,g,b rows from standard input through a look");
-  add_look_options(command, state_for<LookOptions>(command, [](LookOptions& options) {
-                     print(evaluate_csv(options, read_standard_input));
+  add_look_options(command, job_for<LookOptions>(command, [](OnSession<LookOptions>& asked) {
+                     print(evaluate_csv(asked.job, asked.session(), read_standard_input));
                    }));
 }
 
@@ -75,19 +93,14 @@ void add_info(CLI::App& app) {
 }
 
 void add_import(CLI::App& app) {
-  struct Request {
-    Names files;
-    ImportOptions options;
-    Path output;
-  };
   CLI::App& command =
       *app.add_subcommand("import", "Turn Corona's settings or a game's draw parameters into a look file");
-  auto& request = state_for<Request>(
-      command, [](Request& asked) { say_all(import_to_file(asked.files, asked.options, asked.output)); });
-  command.add_option("files", request.files, "Later ones override earlier ones")
+  auto& request = state_for<ImportJob>(command, [](ImportJob& job) { say_all(import_to_file(job)); });
+  command.add_option("files", request.paths, "Later ones override earlier ones")
       ->required()
       ->type_name("FILE");
   command.add_option("-o,--output", request.output, "The look file")->required()->type_name("FILE");
+  add_overwrite(command, request.overwrite);
   add_import_options(command, request.options);
   command.add_option("--weights", request.options.weights, "Each file's weight in the merge; by default 1")
       ->delimiter(',')
@@ -97,22 +110,21 @@ void add_import(CLI::App& app) {
 }
 
 void add_export(CLI::App& app) {
-  struct Request {
-    LookOptions look;
-    std::optional<std::string> base;
-    Path output;
-  };
   CLI::App& command = *app.add_subcommand("export", "Write a look as a look file, or as Corona's settings");
-  auto& request = state_for<Request>(
-      command, [](Request& asked) { say_all(export_look(asked.look, asked.base, asked.output)); });
+  auto& request = job_for<ExportJob>(command, [](OnSession<ExportJob>& asked) {
+    say_all(export_look(asked.job, InputFiles(asked.session())));
+  });
   command.add_option("-o,--output", request.output, "A .toml or .conf file")->required()->type_name("FILE");
   command.add_option("--base", request.base, "A .conf whose other settings are kept")->type_name("FILE");
+  add_overwrite(command, request.overwrite);
   add_look_options(command, request.look);
 }
 
 void add_shader(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("shader", "Write a look as a shader function");
-  auto& job = state_for<ShaderJob>(command, [](ShaderJob& job) { say_all(write_shader(job)); });
+  auto& job = job_for<ShaderJob>(command, [](OnSession<ShaderJob>& asked) {
+    say_all(write_shader(asked.job, InputFiles(asked.session())));
+  });
   command.add_option("--lang", job.language, "The language")
       ->required()
       ->type_name(join(shader_language_names(), "|"));
@@ -120,14 +132,16 @@ void add_shader(CLI::App& app) {
       ->required()
       ->type_name("FILE");
   command.add_flag("--uniforms", job.uniforms, "Keep live parameters by name instead of folding them");
+  add_overwrite(command, job.overwrite);
   add_pointwise_options(command, job.pointwise);
   add_look_options(command, job.look);
 }
 
 void add_bake(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("bake", "Write a look as a LUT, and measure its error");
-  auto& job = state_for<BakeJob>(command, [](BakeJob& job) {
-    for (const std::string& line : bake(job)) print(printable(line) + "\n");
+  auto& job = job_for<BakeJob>(command, [](OnSession<BakeJob>& asked) {
+    for (const Note& note : bake(asked.job, InputFiles(asked.session())))
+      print(printable(worded(note.message)) + "\n");
   });
   command.add_option("--target", job.target, "The engine or format")
       ->required()
@@ -144,6 +158,7 @@ void add_bake(CLI::App& app) {
       .add_option("--paper-white", job.paper_white_nits,
                   "For xbox: what the game encodes HDR10 with; by default 200")
       ->type_name("NITS");
+  add_overwrite(command, job.overwrite);
   add_pointwise_options(command, job.pointwise);
   add_look_options(command, job.look);
 }
@@ -151,7 +166,8 @@ void add_bake(CLI::App& app) {
 void add_compare(CLI::App& app) {
   CLI::App& command = *app.add_subcommand(
       "compare", "One image through several looks, two images, or with no image the looks' curves");
-  auto& job = state_for<CompareJob>(command, [](CompareJob& job) { print(compare(job)); });
+  auto& job = job_for<CompareJob>(
+      command, [](OnSession<CompareJob>& asked) { print(compare(asked.job, asked.session())); });
   command.add_option("images", job.images, "None, one or two")->type_name("FILE");
   command.add_option("-o,--output", job.output, "The plot, contact sheet or difference map, as a .png")
       ->type_name("FILE");
@@ -186,6 +202,7 @@ void add_capture(CLI::App& app) {
       ->type_name("V,V,...");
   command.add_option("--input-space", job.space, "What the results hold, whatever their tags say")
       ->type_name("SPACE");
+  add_overwrite(command, job.overwrite);
 }
 
 void add_strip(CLI::App& app) {
@@ -200,6 +217,7 @@ void add_strip(CLI::App& app) {
   command.add_option("-o,--output", job.output, "The PNG, or with --replace the new package")
       ->required()
       ->type_name("FILE");
+  add_overwrite(command, job.overwrite);
 }
 
 void add_catalogue_commands(CLI::App& app) {
@@ -218,8 +236,9 @@ void add_catalogue_commands(CLI::App& app) {
   stages.add_flag("--markdown", request.markdown, "The whole reference page");
 
   CLI::App& command = *app.add_subcommand("explain", "Say what a look does, stage by stage");
-  add_look_options(command,
-                   state_for<LookOptions>(command, [](LookOptions& options) { print(explain(options)); }));
+  add_look_options(command, job_for<LookOptions>(command, [](OnSession<LookOptions>& asked) {
+                     print(explain(asked.job, InputFiles(asked.session())));
+                   }));
 }
 
 /// CLI11 would only say that a command is required.
@@ -251,7 +270,7 @@ int run(int argc, char** argv) {
   add_manual(app);
   app.add_subcommand("corona", "Take CoronaImageCmd's command line");
   if (argc > 1 && argv[1] == std::string_view("corona"))
-    return run_corona_command({argv + 2, argv + argc}, console()) ? 0 : status_failed;
+    return run_corona_command({argv + 2, argv + argc}) ? 0 : status_failed;
   try {
     check_command(app, argc, argv);
     app.parse(argc, argv);
@@ -274,7 +293,7 @@ int main(int argc, char** argv) {
   try {
     return run(argc, argv);
   } catch (const Error& error) {
-    say(error.what());
+    say(worded(error.message()));
     return error.kind() == Error::Kind::wrong_call ? status_wrong_call : status_failed;
   } catch (const std::bad_alloc&) {
     say("out of memory");

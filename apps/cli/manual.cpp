@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "look/look_file.h"
+#include "products/look_choice.h"
 #include "stages/catalogue.h"
 
 namespace tonemill {
@@ -57,8 +58,8 @@ std::string bash_completion(const CLI::App& app) {
 }}
 complete -o default -F _tonemill tonemill
 )",
-                     join(built_in_look_names(), " "), join(stages, " "), join(backend_names(), " "),
-                     join(options, ""), join(commands, " "));
+                     join(built_in_look_names(), " ") + " " + default_look, join(stages, " "),
+                     join(backend_names(), " "), join(options, ""), join(commands, " "));
 }
 
 }  // namespace

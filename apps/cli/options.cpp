@@ -1,4 +1,3 @@
-#include "backends/vulkan/gpu.h"
 #include "commands.h"
 #include "core/simd.h"
 
@@ -20,7 +19,7 @@ void add_import_options(CLI::App& command, ImportOptions& options) {
   };
   add_list("--corona", options.corona, "'Type name = value'|FILE",
            "Change Corona's settings, LightMix and denoising among them");
-  add_list("--lut-dir", options.lut_folders, "FOLDER", "Where else to look for its LUTs");
+  add_list("--lut-dir", options.lut_dir, "FOLDER", "Where else to look for its LUTs");
   command
       .add_flag("--skip-missing", options.skip_missing,
                 "Leave out unknown operators and LUTs that cannot be found")
@@ -31,31 +30,51 @@ void add_look_options(CLI::App& command, LookOptions& options, Names* looks) {
   const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
     return command.add_option(name, value, help)->type_name(type)->group("Look")->allow_extra_args(false);
   };
-  const auto add_call = [&](const char* name, const std::function<void(const std::string&)>& call,
-                            const std::string& help) {
-    command.add_option_function(name, call, help)->type_name("NAME")->group("Look");
-  };
-  const char* look_help = "A built-in look, a look file, an Xbox table, or anything that import reads";
+  const char* look_help =
+      "A built-in look, default for the file's own, a look file, an Xbox table, or anything that import "
+      "reads";
   looks != nullptr ? add("--look", *looks, "NAME|FILE", look_help)
                    : add("--look", options.look, "NAME|FILE", look_help);
-  add("--stage", options.stages, "'TYPE key=value'", "Append a stage; without --look the list starts empty");
-  add("--set", options.settings, "ID.KEY=VALUE", "Change one parameter; a stage's id defaults to its type");
+  add("--stage", options.stage, "'TYPE key=value'",
+      "Add a stage where it belongs, or as before=ID or after=ID says; without --look the list starts empty");
+  add("--set", options.set, "ID.KEY=VALUE", "Change one parameter; a stage's id defaults to its type");
   add("--exposure", options.exposure, "STOPS|auto", "Before the first stage");
   add("--peak-nits", options.peak_nits, "NITS", "Map to an HDR display with this peak");
   add_import_options(command, options.import);
-  add_call(
-      "--backend", [&options](const std::string& name) { options.backend = backend_named(name); },
-      join(backend_names()));
-  add_call("--device", use_gpu, "The GPU, by its number or a part of its name");
-  add_call("--simd", use_simd_target, "The cpu back end's instructions: " + join(simd_targets()));
+}
+
+void add_session_options(CLI::App& command, SessionOptions& options) {
+  const char* group = "Machine";
+  command.add_option("--backend", options.backend, join(backend_names()))->type_name("NAME")->group(group);
+  command.add_option("--device", options.device, "The GPU, by its number or a part of its name")
+      ->type_name("NAME")
+      ->group(group);
+  command.add_option("--threads", options.threads, "At most this many; by default, all")
+      ->check(CLI::Range(1, 4096))
+      ->type_name("N")
+      ->group(group);
+  command
+      .add_option_function<std::string>("--simd", use_simd_target,
+                                        "The cpu back end's instructions: " + join(simd_targets()))
+      ->type_name("NAME")
+      ->group(group);
+}
+
+void add_overwrite(CLI::App& command, bool& overwrite) {
+  command.add_flag("--overwrite", overwrite,
+                   "Replace files that Tonemill did not write, or that have been changed since");
 }
 
 void add_input_options(CLI::App& command, InputOptions& options) {
   command.add_option("--layer", options.layer, "The EXR layer to read; info lists them")->type_name("NAME");
   command
-      .add_option("--input-space", options.space,
+      .add_option("--input-space", options.input_space,
                   "What the file holds, whatever its tags say: acescg, rec2020, pq, p3-d65,srgb ...")
       ->type_name("SPACE");
+  command
+      .add_option("--white-nits", options.white_nits,
+                  "Where SDR white lies in an HDR screenshot; by default 203")
+      ->type_name("NITS");
 }
 
 void add_pointwise_options(CLI::App& command, PointwiseOptions& options) {

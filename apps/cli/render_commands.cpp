@@ -1,24 +1,20 @@
+#define TONEMILL_SEES_ENGINE
+
 #include "commands.h"
 #include "core/platform.h"
-#include "jobs/batch/render_batch.h"
-#include "jobs/batch/slurm.h"
-#include "jobs/batch/trace.h"
+#include "jobs/farm/slurm.h"
+#include "progress.h"
+#include "tonemill/tonemill.h"
 
 namespace tonemill {
 namespace {
 
-/// An option whose text `parse` turns into `value`.
-template <class Target, class Parse>
-CLI::Option* add_parsed(CLI::App& command, const char* name, Target& value, Parse parse, const char* type,
-                        const char* help) {
-  return command
-      .add_option_function<std::string>(
-          name, [&value, parse](const std::string& typed) { value = parse(typed); }, help)
-      ->type_name(type);
-}
+constexpr const char* slurm_group = "Slurm";
 
 void add_picture_options(CLI::App& command, RenderJob& job) {
-  command.add_option("input", job.inputs, "Images, folders, globs, or sequences such as shot.####.exr")
+  RenderOptions& options = job.options;
+  OutputOptions& output = options.output;
+  command.add_option("input", job.sources, "Images, folders, globs, or sequences such as shot.####.exr")
       ->required()
       ->type_name("FILE");
   command
@@ -27,124 +23,150 @@ void add_picture_options(CLI::App& command, RenderJob& job) {
                   ".mp4 or .mov")
       ->required()
       ->type_name("FILE");
-  add_input_options(command, job.input);
-  command.add_option("--element", job.elements, "A Corona element to write; repeatable, and * is all")
+  add_overwrite(command, output.overwrite);
+  add_input_options(command, options.input);
+  command
+      .add_option("--element", options.input.element, "A Corona element to write; repeatable, and * is all")
       ->type_name("NAME")
       ->allow_extra_args(false);
-  command.add_flag("--samples", job.inputs_are_samples,
+  command.add_flag("--samples", options.input.samples,
                    "The inputs are one sample each of the same pixels, for the resolve stage");
-  add_parsed(command, "--size", job.size, SizeRequest::parse, "WxH|W|xH|N%",
-             "Resize in linear light, before the look");
-  command.add_option("--depth", job.depth_bits, "Bits: 8, 10 or 16 in a PNG; 16 or 32 in an EXR")
+  command.add_option("--size", output.size, "Resize in linear light, before the look")
+      ->type_name("WxH|W|xH|N%");
+  command.add_option("--depth", output.depth, "Bits: 8, 10 or 16 in a PNG; 16 or 32 in an EXR")
       ->type_name("BITS");
-  command.add_flag_callback(
-      "--no-dither", [&job] { job.dither = false; }, "Round to the nearest code");
-  add_parsed(command, "--alpha", job.alpha, alpha_policy_named, "auto|keep|flatten",
-             "auto keeps it unless it is opaque or would hide light");
-  command.add_option_function<int>("--threads", limit_threads, "At most this many; by default, all")
-      ->check(CLI::Range(1, 4096))
-      ->type_name("N");
-  command.add_option("--sdr", job.sdr_output, "Beside an HDR10 output, write its SDR capture")
+  command.add_flag("--no-dither", output.no_dither, "Round to the nearest code");
+  command.add_option("--alpha", output.alpha, "auto keeps it unless it is opaque or would hide light")
+      ->type_name("auto|keep|flatten");
+  command.add_option("--sdr", output.sdr, "Beside an HDR10 output, write its SDR capture")->type_name("FILE");
+  command.add_option("--sdr-lut", output.sdr_lut, "The Xbox table to make that capture with")
       ->type_name("FILE");
-  command.add_option("--sdr-lut", job.sdr_table, "The Xbox table to make that capture with")
-      ->type_name("FILE");
-  add_look_options(command, job.look);
+  add_look_options(command, options.look);
+  add_session_options(command, options.session);
 }
 
-void add_batch_options(CLI::App& command, BatchJob& job) {
-  add_picture_options(command, job.each);
-  const auto ranged = [](const char* name, double low, double high) {
-    return [=](const std::string& typed) {
-      const std::optional<double> number = parse_number(typed);
-      if (!(number >= low && number <= high))
-        wrong_call("{} is '{}', but must be from {} to {}", name, excerpt(typed), low, high);
-      return *number;
-    };
-  };
-  const auto cuts = [](const std::string& typed) {
-    return typed == "none" ? std::vector<FrameNumber>() : parse_frames(typed);
-  };
-  const auto trace_name = [](const std::string& name) { return check_trace_name(name), std::string(); };
+void add_batch_options(CLI::App& command, BatchOptions& batch, bool& as_json) {
   command.option_defaults()->group("Batches and sequences");
-  command.add_option("--format", job.format, "The extension, when -o is a folder; by default png")
+  command.add_option("--format", batch.format, "The extension, when -o is a folder; by default png")
       ->type_name("EXT");
-  add_parsed(command, "--frames", job.frames, parse_frames, "1-100,200-300x2",
-             "Only these frames, as they are in a whole run");
-  add_parsed(command, "--shard", job.shard, Shard::parse, "K/N", "Only the Kth of N shares, from 1");
-  command.add_flag("--resume", job.resume, "Skip the outputs that are up to date");
-  command.add_flag("--json", job.json, "A line of JSON for each file, for scripts");
-  command.add_flag("--stills", job.stills, "Never take numbered files for a sequence");
-  command.option_defaults()->group("Exposure over time");
-  add_parsed(command, "--fps", job.frames_per_second, ranged("--fps", 0.01, 1000), "RATE",
-             "Frames a second; by default 24");
-  command.add_flag("--lock-exposure", job.adaptation.is_locked, "Hold every meter at the sequence's mean");
+  command.add_option("--frames", batch.frames, "Only these frames, as they are in a whole run")
+      ->type_name("1-100,200-300x2");
+  command.add_option("--shard", batch.shard, "Only the Kth of N shares, from 1")->type_name("K/N");
+  command.add_flag("--resume", batch.resume, "Skip the outputs that are up to date");
+  command.add_flag("--json", as_json, "A line of JSON for each file, for scripts");
+  command.add_flag("--stills", batch.stills, "Never take numbered files for a sequence");
   command
-      .add_option("--lock-frame", job.adaptation.lock_frame,
-                  "Hold every meter at what it reads in this frame")
+      .add_option("--look-copies", batch.look_copies,
+                  "Read the look's files from the copies that submit made here")
+      ->type_name("FOLDER");
+}
+
+void add_time_options(CLI::App& command, TimeOptions& time) {
+  command.option_defaults()->group("Time");
+  command.add_option("--fps", time.fps, "Frames a second; by default the files' own rate, or else 24")
+      ->type_name("RATE");
+  command.add_option("--timecode", time.timecode, "Of a video's first frame; by default that file's own")
+      ->type_name("HH:MM:SS:FF");
+  command.add_flag("--lock-exposure", time.lock_exposure, "Hold every meter at the sequence's mean");
+  command.add_option("--lock-frame", time.lock_frame, "Hold every meter at what it reads in this frame")
       ->type_name("N");
-  add_parsed(command, "--cuts", job.adaptation.cuts, cuts, "N,N...|none",
-             "The frames that start a shot; --exposure auto finds them");
-  add_parsed(command, "--to-hour", job.to_hour, ranged("--to-hour", 0, 24), "HOUR",
-             "Sweep a game's look from --hour to this");
-  command.add_option("--trace", job.traces, "Write the exposure as a .csv, or plot it as a .png; repeatable")
+  command.add_option("--cuts", time.cuts, "The frames that start a shot; --exposure auto finds them")
+      ->type_name("N,N...|none");
+  command.add_option("--to-hour", time.to_hour, "Sweep a game's look from --hour to this")->type_name("HOUR");
+  command.add_option("--trace", time.trace, "Write the exposure as a .csv, or plot it as a .png; repeatable")
       ->type_name("FILE")
-      ->allow_extra_args(false)
-      ->check(trace_name);
+      ->allow_extra_args(false);
   command
-      .add_option("--readings", job.readings_folder,
+      .add_option("--readings", time.readings,
                   "Keep the meters' measurements here, for other shards and runs")
       ->type_name("FOLDER");
-  command.add_flag("--meter-only", job.meter_only, "Write the readings and traces, and no picture");
+  command.add_flag("--meter-only", time.meter_only, "Write the readings and traces, and no picture");
 }
 
-/// As they were typed, without those that `submit` gives to each step itself.
-Names options_to_forward(const CLI::App& command) {
-  const Names own{"output", "fps", "trace", "resume"};
-  Names options;
+void add_render_options(CLI::App& command, RenderJob& job, bool& as_json) {
+  add_picture_options(command, job);
+  add_batch_options(command, job.options.batch, as_json);
+  add_time_options(command, job.options.time);
+}
+
+void add_slurm_options(CLI::App& command, SlurmJob& job) {
+  command.option_defaults()->group(slurm_group);
+  command.add_option("--shards", job.shards, "Tasks in each array; by default one for 25 frames")
+      ->check(CLI::PositiveNumber)
+      ->type_name("N");
+  command.add_option("--encode", job.encode, "Make this video of the frames, once they are all done")
+      ->type_name("FILE");
+  command
+      .add_option("--job-folder", job.folder,
+                  "For the script, the logs and the readings; every node must see it")
+      ->type_name("FOLDER");
+  command
+      .add_option("--sbatch", job.sbatch_options,
+                  "An option for every step, as in --sbatch=--partition=cpu; repeatable")
+      ->type_name("OPTION")
+      ->allow_extra_args(false);
+  command.add_flag("--dry-run", job.dry_run, "Print the sbatch commands instead");
+}
+
+/// Those that `render` takes too, without the output.
+std::vector<Option> typed_options(const CLI::App& command) {
+  std::vector<Option> options;
   for (const CLI::Option* option : command.get_options()) {
-    if (option->get_lnames().empty() || option->get_group() == "Slurm" ||
-        std::ranges::count(own, option->get_lnames()[0]) > 0)
-      continue;
-    for (const std::string& value : option->results())
-      options.push_back(fmt::format("--{}={}", option->get_lnames()[0], value));
+    if (option->get_lnames().empty() || option->get_group() == slurm_group) continue;
+    std::string name = option->get_lnames()[0];
+    if (name == "output") continue;
+    std::ranges::replace(name, '-', '_');
+    for (const std::string& value : option->results()) options.push_back({name, value});
   }
   return options;
+}
+
+struct RenderRequest {
+  RenderJob job;
+  bool as_json = false;
+};
+
+void run_render(RenderRequest& request) {
+  const auto& [sources, output, options] = request.job;
+  catch_interrupts();
+  Progress progress(request.as_json);
+  Report report;
+  try {
+    report = api::render_files(sources, output, options, progress.listener());
+  } catch (const Error& error) {
+    progress.tell_of_failure({.status = FileReport::Status::failed,
+                              .input = sources[0],
+                              .output = output,
+                              .failure = error.message()});
+    throw;
+  }
+  if (!report.is_complete) throw CLI::RuntimeError(status_failed);
 }
 
 }  // namespace
 
 void add_render(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("render", "Turn HDR images and sequences into pictures or a video");
-  add_batch_options(command, state_for<BatchJob>(command, [](BatchJob& job) {
-                      catch_interrupts();
-                      if (!render_batch(job, console())) throw CLI::RuntimeError(status_failed);
-                    }));
+  auto& request = state_for<RenderRequest>(command, run_render);
+  add_render_options(command, request.job, request.as_json);
 }
 
 void add_submit(CLI::App& app) {
+  struct Request {
+    SlurmJob job;
+    bool as_json = false;  ///< For the steps' logs.
+    const CLI::App* command = nullptr;
+  };
   CLI::App& command = *app.add_subcommand("submit", "Render a sequence on a Slurm farm");
-  const auto job = std::make_shared<SlurmJob>();
-  command.callback([job, &command] {
-    job->render_options = options_to_forward(command);
-    submit_to_slurm(*job, console());
+  auto& request = state_for<Request>(command, [](Request& asked) {
+    asked.job.typed_options = typed_options(*asked.command);
+    asked.job.as_argument = [](const Option& option) { return flag_of(option) + "=" + option.value; };
+    Progress progress(false);
+    submit_to_slurm(asked.job, progress.listener(), print);
   });
-  add_batch_options(command, job->batch);
-  command.option_defaults()->group("Slurm");
-  command.add_option("--shards", job->shards, "Tasks in each array; by default one for 25 frames")
-      ->check(CLI::PositiveNumber)
-      ->type_name("N");
-  command.add_option("--encode", job->encode, "Make this video of the frames, once they are all done")
-      ->type_name("FILE");
-  command
-      .add_option("--job-folder", job->folder,
-                  "For the script, the logs and the readings; every node must see it")
-      ->type_name("FOLDER");
-  command
-      .add_option("--sbatch", job->sbatch_options,
-                  "An option for every step, as in --sbatch=--partition=cpu; repeatable")
-      ->type_name("OPTION")
-      ->allow_extra_args(false);
-  command.add_flag("--dry-run", job->dry_run, "Print the sbatch commands instead");
+  request.command = &command;
+  add_render_options(command, request.job.render, request.as_json);
+  add_slurm_options(command, request.job);
 }
 
 }  // namespace tonemill

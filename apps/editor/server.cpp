@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "core/platform.h"
+#include "protocol/wording.h"
 
 namespace tonemill {
 namespace {
@@ -93,6 +94,8 @@ class EditorServer {
                                          const httplib::ContentReader& read) {
       try {
         request.matches[1] == "upload" ? upload(request, response, read) : answer(request, response, read);
+      } catch (const Error& error) {
+        refuse(response, 400, worded_for_page(error.message()));
       } catch (const std::bad_alloc&) {
         refuse(response, 400, "out of memory");
       } catch (const std::exception& error) {
@@ -192,14 +195,13 @@ class EditorServer {
 
 }  // namespace
 
-void serve_editor(const ServerJob& job, const Console& console) {
+void serve_editor(const ServerJob& job, const std::function<void(const std::string&)>& announce) {
   if (page_files().empty())
     fail("this build has no editor, since its page was not bundled; install Node and run ./dev build");
   EditorServer server(job);
-  console.print(server.address() + "\n");
-  console.say("the editor is at that address; Ctrl-C stops it");
+  announce(server.address());
   if (!job.no_browser) open_in_browser(server.one_time_address());
-  server.run_until(console.is_interrupted);
+  server.run_until(was_interrupted);
 }
 
 }  // namespace tonemill

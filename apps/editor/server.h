@@ -1,7 +1,6 @@
 #pragma once
 
-#include "jobs/console.h"
-#include "jobs/editor/editor.h"
+#include "protocol/editor.h"
 
 namespace tonemill {
 
@@ -11,7 +10,7 @@ struct ServerJob {
   bool no_browser = false;
 };
 
-/// Prints the page's address, and serves it on loopback until the user interrupts.
-void serve_editor(const ServerJob& job, const Console& console);
+/// Serves the page on loopback until the user interrupts. `announce` gets its address.
+void serve_editor(const ServerJob& job, const std::function<void(const std::string&)>& announce);
 
 }  // namespace tonemill

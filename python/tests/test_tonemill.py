@@ -1,3 +1,5 @@
+import copy
+import pickle
 import sys
 import threading
 import tracemalloc
@@ -75,6 +77,7 @@ def test_the_input_is_not_copied_and_other_threads_run():
         watcher.join()
 
 
+@pytest.mark.filterwarnings("ignore::tonemill.PictureWarning")
 def test_a_prepared_look_serves_several_threads(light):
     prepared = tonemill.PreparedLook(tonemill.Look().add("bloom").add("gt7"))
     images = [light[: 10 + i % 12] * i for i in range(36)]
@@ -141,3 +144,47 @@ def test_files_are_written_read_and_baked(light, tmp_path):
 def test_a_wrong_call_names_its_cause(image, options, cause):
     with pytest.raises(tonemill.Error, match=cause):
         tonemill.render(image, **options)
+
+
+def test_a_copy_of_a_look_is_its_own():
+    look = tonemill.Look("gt7")
+    for other in (copy.copy(look), copy.deepcopy(look)):
+        other["exposure.stops"] = 2
+        other.add("bloom").add("cdl", before="gt7", id="warm").insert(0, "saturation").move(
+            "bloom", -1
+        ).remove("warm")
+        assert other.ids == ["saturation", "exposure", "gt7", "bloom"]
+    assert (look.ids, look["exposure.stops"]) == (["exposure", "gt7"], 0)
+
+
+def test_a_finished_picture_comes_back_unchanged(tmp_path):
+    codes = np.random.default_rng(2).integers(0, 256, (16, 16, 4), np.uint8)
+    assert np.array_equal(tonemill.render(codes, "as-is"), codes)
+    assert np.array_equal(tonemill.render(codes), codes)
+    tonemill.write(tmp_path / "a.png", codes[..., :3])
+    assert np.array_equal(tonemill.render(tonemill.read(tmp_path / "a.png"), no_dither=True), codes[..., :3])
+    tonemill.write(tmp_path / "empty.png", np.zeros((4, 4, 4), np.uint8))
+    assert tonemill.read(tmp_path / "empty.png").shape == (4, 4, 4)
+
+
+def test_a_result_knows_its_signal(light, tmp_path):
+    hdr = tonemill.render(light, peak_nits=1000)
+    assert hdr.dtype == np.uint16
+    assert "pq" in str(hdr[2:9].copy().space)
+    assert type(hdr // 2) is np.ndarray
+    assert np.isscalar(hdr.max())
+    tonemill.write(tmp_path / "a.png", hdr[2:9])
+    assert "pq" in tonemill.render_file(tmp_path / "a.png", tmp_path / "b.png").files[0].notes[0].text
+    for twin in (copy.deepcopy(hdr), pickle.loads(pickle.dumps(hdr))):
+        assert str(twin.space) == str(hdr.space)
+
+
+def test_warnings_and_errors_speak_of_keywords(light, tmp_path):
+    with pytest.warns(tonemill.PictureWarning, match="try exposure='auto'") as caught:
+        tonemill.render(1000 * light)
+    assert caught[0].filename == __file__
+    (tmp_path / "mine.toml").write_text("# mine")
+    with pytest.raises(tonemill.Error, match="overwrite=True"):
+        tonemill.Look("gt7").save(tmp_path / "mine.toml")
+    with pytest.raises(TypeError, match="did you mean 'peak_nits'"):
+        tonemill.render(light, peak_nit=1000)

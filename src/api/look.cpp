@@ -1,10 +1,29 @@
 #include "api/inside.h"
-#include "jobs/bake.h"
-#include "jobs/shader.h"
+#include "jobs/export/bake.h"
+#include "jobs/export/look_files.h"
+#include "jobs/export/shader.h"
 #include "look/look_file.h"
 #include "stages/catalogue.h"
 
 namespace tonemill::api {
+namespace {
+
+/// On a copy, so that a failure changes nothing. Errors name `subject`.
+template <class Change>
+void change(std::shared_ptr<const GivenLook>& data, const std::string& subject, const Change& make) {
+  const auto changed = std::make_shared<GivenLook>(*data);
+  guarded({}, [&] { Origin{excerpt(subject), Error::Kind::wrong_call}.blame([&] { make(*changed); }); });
+  data = changed;
+}
+
+void move_to(tonemill::Look& look, const std::string& id, std::size_t index) {
+  const auto now = static_cast<std::size_t>(&look.step(id) - look.steps.data());
+  if (index >= look.steps.size()) fail("the places are 0 to {}, not {}", look.steps.size() - 1, index);
+  if (index != now)
+    look.move(id, index < now ? Side::before : Side::after, std::string(look.steps[index].id));
+}
+
+}  // namespace
 
 std::vector<StageInfo> stages() {
   std::vector<StageInfo> all;
@@ -29,36 +48,50 @@ std::vector<std::string> looks() { return built_in_look_names(); }
 
 std::string version() { return TONEMILL_VERSION; }
 
-Look::Look() : data_(std::make_shared<Data>()) {}
+Look::Look() : data_(std::make_shared<GivenLook>(GivenLook{{}, Placing::last})) {}
 
 Look Look::load(const std::string& name) {
   Look look;
-  look.data_ = guarded([&] { return std::make_shared<Data>(Data{choose_look({.look = name}).look}); });
+  look.data_ = guarded({}, [&] { return tonemill::given(choose_look({.look = name}).look); });
   return look;
 }
 
 Look Look::parse(const std::string& text, const std::filesystem::path& folder) {
   Look look;
-  look.data_ = guarded([&] { return std::make_shared<Data>(Data{parse_look(text, "the look", folder)}); });
+  look.data_ = guarded({}, [&] { return tonemill::given(parse_look(text, "the look", folder)); });
   return look;
 }
 
 std::string Look::add(const std::string& stage) {
-  const auto changed = std::make_shared<Data>(*data_);  // So that a failure changes nothing.
-  Origin{excerpt(stage), Error::Kind::wrong_call}.blame([&] {
-    changed->look.add_from_text(stage, {"", Error::Kind::wrong_call});
+  std::string id;
+  change(data_, stage, [&](GivenLook& own) {
+    id = own.look.add_from_text(stage, {"", Error::Kind::wrong_call}, own.placing).id;
   });
-  data_ = changed;
-  return changed->look.steps.back().id;
+  return id;
+}
+
+std::string Look::insert(std::size_t index, const std::string& stage) {
+  std::string id;
+  change(data_, stage, [&](GivenLook& own) {
+    id = own.look.add_from_text(stage, {"", Error::Kind::wrong_call}).id;
+    move_to(own.look, id, index);
+  });
+  return id;
+}
+
+void Look::move(const std::string& id, std::size_t index) {
+  change(data_, id, [&](GivenLook& own) { move_to(own.look, id, index); });
+}
+
+void Look::remove(const std::string& id) {
+  change(data_, id, [&](GivenLook& own) { own.look.remove(id); });
 }
 
 void Look::set(const std::string& name, const Setting& value) {
-  const auto changed = std::make_shared<Data>(*data_);
   const auto* text = std::get_if<std::string>(&value);
-  Origin{excerpt(name), Error::Kind::wrong_call}.blame([&] {
-    changed->look.set_from_text(fmt::format("{}=\"{}\"", name, text != nullptr ? *text : to_text(value)));
+  change(data_, name, [&](GivenLook& own) {
+    own.look.set_from_text(fmt::format("{}=\"{}\"", name, text != nullptr ? *text : to_text(value)));
   });
-  data_ = changed;
 }
 
 Setting Look::get(const std::string& name) const {
@@ -83,24 +116,29 @@ std::string Look::text(const std::filesystem::path& folder) const {
   return guarded([&] { return look_as_text(data_->look, folder); });
 }
 
-void Look::save(const std::filesystem::path& path) const {
-  guarded([&] { export_look({.given = data_->look}, {}, path); });
+void Look::save(const std::filesystem::path& path, bool overwrite) const {
+  guarded({"overwrite"},
+          [&] { export_look({.look = {.given = data_}, .output = path, .overwrite = overwrite}); });
 }
 
 std::vector<std::string> bake(const Look& look, const std::string& target, const std::filesystem::path& path,
-                              std::optional<int> size, bool skip_spatial) {
-  return guarded([&] {
-    return tonemill::bake({.look = {.given = look.data().look},
-                           .target = target,
-                           .output = path,
-                           .size = size,
-                           .pointwise = {skip_spatial}});
-  });
+                              std::optional<int> size, bool skip_spatial, bool overwrite) {
+  const OptionNames options{"target", "size", "skip_spatial", "overwrite"};
+  const BakeJob job{.look = {.given = look.given()},
+                    .target = target,
+                    .output = path,
+                    .size = size,
+                    .pointwise = {skip_spatial},
+                    .overwrite = overwrite};
+  Names lines;
+  for (const Note& note : fit_for(options, guarded(options, [&] { return tonemill::bake(job); })))
+    lines.push_back(note.message.worded());
+  return lines;
 }
 
 std::string shader_text(const Look& look, const std::string& language, bool uniforms) {
-  const PrintedShader printed = guarded([&] {
-    return print_shader({{.given = look.data().look}, language, "look", uniforms});
+  const PrintedShader printed = guarded({"uniforms"}, [&] {
+    return print_shader({{.given = look.given()}, language, "look", uniforms});
   });
   if (!printed.exported.tables.empty())
     wrong_call("the look has tables, which text cannot hold; use write_shader");
@@ -108,8 +146,10 @@ std::string shader_text(const Look& look, const std::string& language, bool unif
 }
 
 void write_shader(const Look& look, const std::string& language, const std::filesystem::path& path,
-                  bool uniforms) {
-  guarded([&] { tonemill::write_shader({{.given = look.data().look}, language, path, uniforms}); });
+                  bool uniforms, bool overwrite) {
+  guarded({"uniforms", "overwrite"}, [&] {
+    tonemill::write_shader({{.given = look.given()}, language, path, uniforms, {}, overwrite});
+  });
 }
 
 }  // namespace tonemill::api

@@ -1,7 +1,4 @@
-#include <algorithm>
-
 #include "api/inside.h"
-#include "jobs/file_render.h"
 
 namespace tonemill::api {
 namespace {
@@ -11,7 +8,43 @@ tonemill::Sample engine_sample(Sample sample) {
   return static_cast<tonemill::Sample>(sample);
 }
 
+std::vector<double*> figures_of(Signal& signal) {
+  auto& [red, green, blue, white] = signal.primaries;
+  return {&red.x,        &red.y,           &green.x,
+          &green.y,      &blue.x,          &blue.y,
+          &white.x,      &white.y,         &signal.nits_per_unit,
+          &signal.gamma, &signal.peak_nits};
+}
+
+Signal usual_signal(Sample sample) {
+  return {.transfer = holds_codes(sample) ? Transfer::srgb : Transfer::linear};
+}
+
 }  // namespace
+
+std::string ColourSpace::describe() const { return data_->signal.describe(); }
+
+std::vector<double> ColourSpace::numbers() const {
+  Signal signal = data_->signal;
+  std::vector<double> numbers{static_cast<double>(signal.transfer), static_cast<double>(signal.referred)};
+  for (const double* figure : figures_of(signal)) numbers.push_back(*figure);
+  return numbers;
+}
+
+ColourSpace ColourSpace::from_numbers(const std::vector<double>& numbers) {
+  Signal signal;
+  const std::vector<double*> figures = figures_of(signal);
+  const auto is_up_to = [](double number, auto last) {
+    return number >= 0 && number <= static_cast<double>(last);
+  };
+  if (numbers.size() != 2 + figures.size() || !is_up_to(numbers[0], Transfer::ictcp) ||
+      !is_up_to(numbers[1], Referred::hdr_display))
+    wrong_call("these numbers are not a colour space's");
+  signal.transfer = static_cast<Transfer>(numbers[0]);
+  signal.referred = static_cast<Referred>(numbers[1]);
+  for (std::size_t i = 0; i < figures.size(); ++i) *figures[i] = numbers[2 + i];
+  return ColourSpace(std::make_shared<Data>(Data{signal}));
+}
 
 Pixels Pixels::interleaved(const void* data, int width, int height, int channels, Sample sample) {
   const std::ptrdiff_t size = size_of(engine_sample(sample));
@@ -38,44 +71,22 @@ Image image_of(const Pixels& pixels) {
   return image;
 }
 
-Signal signal_of(const Pixels& pixels, const std::optional<std::string>& space) {
-  Signal signal{.transfer = holds_codes(pixels) ? Transfer::srgb : Transfer::linear};
-  if (space) override_signal(signal, *space);
-  return signal;
+Scene scene_of(const Pixels& pixels, const InputOptions& options) {
+  const bool has_own_space = pixels.space && !options.input_space;
+  ImageFile file = image_file_of("memory", image_of(pixels),
+                                 has_own_space ? pixels.space->data().signal : usual_signal(pixels.sample));
+  if (pixels.channels > alpha_channel)
+    file.alpha = holds_codes(pixels.sample) ? Alpha::straight : Alpha::premultiplied;
+  take_input_options(file, options);
+  return {std::move(file)};
 }
 
-Alpha alpha_of(const Pixels& pixels) {
-  if (pixels.channels <= alpha_channel) return Alpha::none;
-  return holds_codes(pixels) ? Alpha::straight : Alpha::premultiplied;
-}
-
-Picture read_image(const std::filesystem::path& path, const std::optional<std::string>& layer,
-                   const std::optional<std::string>& input_space) {
-  return guarded([&] {
-    const ImageFile file =
-        subjects_of({.inputs = {path.string()}, .input = {layer, input_space}, .look = {.look = "as-is"}})[0]
-            .image;
-    FileAssets assets;
-    const PlannedLook planned =
-        plan_look({}, {file.display, file.signal, file.alpha}, {.keep_alpha = true}, assets);
-    Picture picture{file.display.width, file.display.height, planned.plan.result().channel_count};
-    picture.samples.resize(std::size_t{1} * picture.channels * picture.width * picture.height);
-    make_renderer(Backend::cpu, planned.plan)->render({file.picture()}, image_of(picture.pixels()));
-    return picture;
-  });
-}
-
-void write_image(const std::filesystem::path& path, const Pixels& pixels,
-                 const std::optional<std::string>& space, std::optional<int> depth_bits) {
-  guarded([&] {
-    ImageFile image = image_file_of("memory", image_of(pixels), signal_of(pixels, space));
-    image.alpha = alpha_of(pixels);
-    tonemill::Look look = choose_look({.look = "as-is"}, &image).look;
-    if (pixels.sample == Sample::u16) look.output.set("depth", 16.0);
-    if (std::ranges::count(Primaries::names(), image.signal.primaries.name()) > 0)
-      look.input.set("primaries", image.signal.primaries.name());
-    render_file({.dither = !holds_codes(pixels)}, image, look, path, depth_bits).file->commit();
-  });
+std::optional<ColourSpace> space_of(const Signal& signal, Sample sample) {
+  const Signal usual = usual_signal(sample);
+  const bool is_usual = signal.has_encoding_of(usual) && signal.primaries.matches(usual.primaries) &&
+                        (holds_codes(sample) || signal.referred == usual.referred);
+  if (is_usual) return std::nullopt;
+  return ColourSpace(std::make_shared<ColourSpace::Data>(ColourSpace::Data{signal}));
 }
 
 }  // namespace tonemill::api

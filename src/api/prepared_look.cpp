@@ -1,132 +1,214 @@
 #include <algorithm>
-
 #include <map>
 #include <mutex>
 
 #include "api/inside.h"
-#include "backends/renderer.h"
-#include "core/parallel.h"
 #include "core/recent.h"
-#include "jobs/file_assets.h"
-#include "look/output.h"
-#include "look/planner.h"
+#include "engine/file_target.h"
+#include "stages/catalogue.h"
 
 namespace tonemill::api {
 
+/// By the names of uniforms.
+using Changes = std::map<std::string, double>;
+
+struct Buffer {
+  int channels;
+  std::optional<Sample> sample;  ///< If not set, codes of as many bits as the look wants.
+
+  bool operator==(const Buffer&) const = default;
+};
+
+namespace {
+
+const OptionNames prepared_options{"backend", "input_space", "exposure",  "peak_nits", "white_nits",
+                                   "size",    "alpha",       "no_dither", "device",    "threads"};
+
+Target target_of(const Buffer& output, const Options& options) {
+  Target target{.form = Target::Form::codes,
+                .dither = !options.no_dither,
+                .peak_nits = options.peak_nits,
+                .alpha_room = output.channels > alpha_channel ? AlphaRoom::always : AlphaRoom::none,
+                .alpha = alpha_policy_named(options.alpha)};
+  if (options.size) target.size = SizeRequest::parse(*options.size);
+  if (!output.sample) return target;
+  if (holds_codes(*output.sample)) {
+    target.depth_bits = output.sample == Sample::u8 ? 8 : 16;
+  } else {
+    target.form = options.encode_floats ? Target::Form::encoded : Target::Form::values;
+  }
+  return target;
+}
+
+void change_number(tonemill::Look& look, const std::string& name, double value) {
+  Origin{excerpt(name), Error::Kind::wrong_call}.blame([&] { look.set_number(name, value); });
+}
+
+/// All that can be said of a name before its look is known.
+void check_against_catalogue(const std::string& name) {
+  const std::size_t dot = name.rfind('.');
+  if (dot == std::string::npos) wrong_call("{}: expected ID.KEY", excerpt(name));
+  const std::string key = name.substr(dot + 1, name.find('[', dot) - dot - 1);
+  Names keys;
+  for (const Stage& stage : catalogue()) {
+    for (const Parameter& parameter : stage.parameters) keys.push_back(parameter.name);
+  }
+  if (std::ranges::count(keys, key) > 0) return;
+  const auto named = std::ranges::find(catalogue(), name.substr(0, dot), &Stage::type);
+  if (named != catalogue().end())
+    Origin{excerpt(name), Error::Kind::wrong_call}.blame(
+        [&] { return Arguments(named->parameters).parameter(key); });
+  wrong_call("{}: no stage has a parameter '{}'", excerpt(name), excerpt(key));
+}
+
+Result render_into(const Pixels& output, const Pipeline& pipeline, const Scene& scene, Timeline& timeline) {
+  Rendered rendered = pipeline.render(scene, {sink_into(image_of(output))}, timeline);
+  Result result{output, fit_for(prepared_options, std::move(rendered.notes))};
+  result.pixels.space = space_of(rendered.results[0].signal, output.sample);
+  return result;
+}
+
+}  // namespace
+
+struct PreparedLook::Data {
+  struct Key {
+    Extent extent;
+    Signal signal;
+    Buffer input, output;
+    Changes changes;
+
+    bool operator==(const Key&) const = default;
+  };
+
+  Data(std::shared_ptr<const GivenLook> look, const Options& chosen)
+      : options(chosen),
+        look_options{.given = std::move(look), .exposure = chosen.exposure},
+        files(Session({chosen.backend, chosen.device, chosen.threads})) {
+    target_of({3, {}}, options);
+    std::ignore = Pipeline(look_for(nullptr), SceneDescription::of_any_size(), {Target()}, files);
+  }
+
+  tonemill::Look look_for(const ImageFile* image) const {
+    return choose_look(look_options, files, image).look;
+  }
+
+  [[nodiscard]] Scene scene_of(const Pixels& input) const {
+    return api::scene_of(input, {.input_space = options.input_space, .white_nits = options.white_nits});
+  }
+
+  std::shared_ptr<const Pipeline> pipeline_for(const Scene& scene, const Pixels& input, const Buffer& output,
+                                               const Changes& changes) {
+    const Key key{scene.file.display, scene.file.signal, {input.channels, input.sample}, output, changes};
+    const std::scoped_lock lock(mutex);
+    if (const auto* known = recent.find(key)) return *known;
+    tonemill::Look look = look_for(&scene.file);
+    for (const auto& [name, value] : changes) change_number(look, name, value);
+    Target target = target_of(output, options);
+    target.stays_live = !changes.empty();
+    std::shared_ptr<const Pipeline> pipeline;
+    files.session().run([&] {
+      pipeline = std::make_shared<Pipeline>(look, scene.description(), std::vector{target}, files);
+    });
+    return recent.keep(key, pipeline);
+  }
+
+  Options options;
+  LookOptions look_options;
+  InputFiles files;
+  std::mutex mutex;
+  Recent<Key, std::shared_ptr<const Pipeline>> recent{8};
+};
+
 struct FrameState::Data {
-  std::vector<Adaptation> meters;
-  std::map<std::string, double> changes;
+  std::optional<tonemill::Look> look;  ///< With the changes, once it is known.
+  Changes unchecked;
+  /// What the plan is made with: a structural parameter's last value, and a live one's first, which may
+  /// bring it into being.
+  Changes planned;
+  Timeline timeline;
+
+  void set(const std::string& name, double value) {
+    change_number(*look, name, value);
+    const bool is_live = look->parameter_of_uniform(name).is_live;
+    if (is_live) timeline.live_values[name] = value;
+    if (!is_live || !planned.contains(name)) planned[name] = value;
+  }
+
+  /// A wrong change is refused once, and forgotten.
+  void check_changes() {
+    while (!unchecked.empty()) {
+      const auto change = unchecked.extract(unchecked.begin());
+      set(change.key(), change.mapped());
+    }
+  }
 };
 
 FrameState::FrameState() : data_(std::make_unique<Data>()) {}
+
+FrameState::FrameState(const PreparedLook& prepared) : FrameState() {
+  if (prepared.data_->look_options.given) data_->look = prepared.data_->look_for(nullptr);
+}
+
 FrameState::FrameState(FrameState&&) noexcept = default;
 FrameState& FrameState::operator=(FrameState&&) noexcept = default;
 FrameState::~FrameState() = default;
 
-void FrameState::set(const std::string& name, double value) { data_->changes[name] = value; }
-void FrameState::cut() { data_->meters.clear(); }
-
-struct PreparedLook::Data {
-  struct Compiled {
-    Sources second_inputs;
-    std::unique_ptr<Renderer> renderer;
-  };
-  using Key = std::tuple<int, int, int, Sample, int, Sample>;
-
-  tonemill::Look look;
-  Options options;
-  FileAssets assets = {};
-  std::mutex mutex = {};
-  Recent<Key, std::shared_ptr<const Compiled>> recent{8};
-
-  PlannedLook plan(const Pixels& input, const Pixels& output) {
-    const bool has_alpha = output.channels > alpha_channel;
-    const auto finish = [&](tonemill::Picture& picture, Plan&) {
-      if (has_alpha) picture.alpha = picture.alpha.value_or(1);
-      if (!options.encode_floats || holds_codes(output)) return;
-      picture.set_premultiplied(false);
-      encode_for_file(picture, look.output);
-    };
-    const PlanOutput wanted{holds_codes(output) ? PlanOutput::Form::codes : PlanOutput::Form::values,
-                            output.sample == Sample::u8 ? 8 : 16, has_alpha, finish};
-    return plan_look(look,
-                     {{input.width, input.height}, signal_of(input, options.input_space), alpha_of(input)},
-                     wanted, assets);
+void FrameState::set(const std::string& name, double value) {
+  if (data_->look) {
+    data_->set(name, value);
+    data_->unchecked.erase(name);
+    return;
   }
+  check_against_catalogue(name);
+  data_->unchecked[name] = value;
+}
 
-  std::shared_ptr<const Compiled> compiled_for(const Pixels& input, const Pixels& output) {
-    const Key key{input.width, input.height, input.channels, input.sample, output.channels, output.sample};
-    const std::scoped_lock lock(mutex);
-    if (const auto* known = recent.find(key)) return *known;
-    PlannedLook planned = plan(input, output);
-    for (Source& source : planned.second_inputs) {
-      if (!source) wrong_call("the look reads a layer of the file being rendered, and there is no file");
-      source = source_of(source->read_all());
-    }
-    return recent.keep(
-        key, std::make_shared<Compiled>(Compiled{
-                 planned.second_inputs, make_renderer(backend_named(options.backend), planned.plan)}));
-  }
-
-  std::vector<double> uniforms_with(const Plan& plan, const std::map<std::string, double>& changes) {
-    std::vector<double> uniforms = plan.uniforms;
-    for (const auto& [name, value] : changes) uniforms[look.live_slot(plan, name, value)] = value;
-    return uniforms;
-  }
-};
+void FrameState::cut() { data_->timeline.cut(); }
 
 PreparedLook::PreparedLook(const Look& look, const Options& options)
-    : data_(new Data{look.data().look, options}) {
-  guarded([&] {
-    backend_named(options.backend);
-    // A second picture fits one size only, so such a look is checked when that is known.
-    const auto has_second_picture = [](const Step& step) {
-      return std::ranges::count(step.args.parameters(), "from", &Parameter::name) > 0 &&
-             step.args.has("file");
-    };
-    constexpr int side = 1680;  // Any number of samples to a side, up to 8, divides it.
-    if (std::ranges::none_of(data_->look.steps, has_second_picture))
-      data_->plan({.width = side, .height = side}, {});
-  });
-}
+    : data_(guarded(prepared_options, [&] { return std::make_shared<Data>(look.given(), options); })) {}
+
+PreparedLook::PreparedLook(const Options& options)
+    : data_(guarded(prepared_options, [&] { return std::make_shared<Data>(nullptr, options); })) {}
 
 std::pair<int, int> PreparedLook::output_size(int width, int height) const {
-  const auto resolves = [](const Step& step) { return step.enabled && step.stage->resolves_samples; };
-  if (std::ranges::none_of(data_->look.steps, resolves)) return {width, height};
-  return guarded([&] {
-    checked_extent(width, height);
-    const Extent extent = data_->plan({.width = width, .height = height}, {}).plan.result().extent;
-    return std::pair(extent.width, extent.height);
+  const float unread = 0;
+  const Pixels output = output_for({.data = &unread, .width = width, .height = height}, Sample::f32);
+  return {output.width, output.height};
+}
+
+Pixels PreparedLook::output_for(const Pixels& input, std::optional<Sample> sample) const {
+  return guarded(prepared_options, [&] {
+    const auto pipeline = data_->pipeline_for(data_->scene_of(input), input, {input.channels, sample}, {});
+    const PlannedResult& result = pipeline->result();
+    const Extent size = pipeline->planned().plan.layers[result.layer].extent;
+    return Pixels::interleaved(nullptr, size.width, size.height, input.channels,
+                               sample.value_or(result.depth_bits == 8 ? Sample::u8 : Sample::u16));
   });
 }
 
-void PreparedLook::render(const Pixels& input, const Pixels& output) const {
-  FrameState still;
-  render(input, output, still, 0);
+Result PreparedLook::render(const Pixels& input, const Pixels& output) const {
+  return guarded(prepared_options, [&] {
+    const Scene scene = data_->scene_of(input);
+    Timeline still;
+    return render_into(output, *data_->pipeline_for(scene, input, {output.channels, output.sample}, {}),
+                       scene, still);
+  });
 }
 
-void PreparedLook::render(const Pixels& input, const Pixels& output, FrameState& state,
-                          double dt_seconds) const {
+Result PreparedLook::render(const Pixels& input, const Pixels& output, FrameState& state,
+                            double dt_seconds) const {
   if (!(dt_seconds >= 0 && dt_seconds < 1e9))
     wrong_call("the time since the last frame cannot be {}", dt_seconds);
-  const Image from = image_of(input);
-  const Image into = image_of(output);
-  // Apart from the caller's own parallel work, which might otherwise come back in while a lock is held.
-  guarded([&] {
-    run_apart([&] {
-      const auto compiled = data_->compiled_for(input, output);
-      const Renderer& renderer = *compiled->renderer;
-      const Extent size = renderer.plan.result().extent;
-      if (into.extent != size)
-        wrong_call("the output is {} x {}, but must be {} x {}", output.width, output.height, size.width,
-                   size.height);
-      Sources sources = compiled->second_inputs;
-      sources.insert(sources.begin(), source_of(from));
-      tonemill::FrameState frame{state.data_->meters,
-                                 data_->uniforms_with(renderer.plan, state.data_->changes)};
-      renderer.start(sources, frame, dt_seconds)->render_all(renderer.result_layer(), into);
-      state.data_->meters = frame.meters;
-    });
+  return guarded(prepared_options, [&] {
+    FrameState::Data& frames = *state.data_;
+    const Scene scene = data_->scene_of(input);
+    if (!frames.look) frames.look = data_->look_for(&scene.file);
+    frames.check_changes();
+    frames.timeline.advance(dt_seconds);
+    return render_into(output,
+                       *data_->pipeline_for(scene, input, {output.channels, output.sample}, frames.planned),
+                       scene, frames.timeline);
   });
 }
 

@@ -2,18 +2,17 @@
 
 #include "backends/cpu/binding.h"
 #include "formats/dds.h"
-#include "jobs/look_choice.h"
-#include "jobs/table_look.h"
+#include "products/look_choice.h"
+#include "products/xbox/xbox.h"
 
 namespace tonemill {
 
 struct XboxToneMapper::State {
   State(Look chosen, double paper_white_nits)
       : look(std::move(chosen)),
-        table(xbox_table_look(look, {}, paper_white_nits)),
+        table(xbox_table_look(look, paper_white_nits, {})),
         plan(table.planned().plan),
         lattice(table.lattice(size, lut_space("pq", table.light(), {}))),
-
         program(cpu::compile(plan.result().expression, {.fit_live_curves = false})),
         binding(program, plan.uniforms) {}
 

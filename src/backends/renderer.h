@@ -33,14 +33,6 @@ class Frame {
   void render_all(int layer, const Image& into) const;
 };
 
-/// All that one frame of a sequence hands to the next.
-struct FrameState {
-  std::vector<Adaptation> meters = {};
-  std::vector<double> uniforms = {};  ///< The plan's, if empty. A frame leaves its meters' readings in them.
-  std::vector<double> readings = {};  ///< For the first meters, which then measure nothing.
-  LayerCache* layers = nullptr;
-};
-
 /// A plan compiled for a back end. It must outlive its frames.
 class Renderer {
  public:
@@ -49,14 +41,10 @@ class Renderer {
 
   [[nodiscard]] virtual std::unique_ptr<Frame> new_frame(const Sources& sources) const = 0;
 
-  /// A frame whose result is prepared. The meters move on from `state` by `dt_seconds`; from an empty state,
-  /// as for a still, they start converged.
-  [[nodiscard]] std::unique_ptr<Frame> start(const Sources& sources, FrameState& state,
-                                             double dt_seconds = 0) const;
+  /// The brightnesses and weights of the plan's meter `index`, given the readings of those before it.
+  [[nodiscard]] Image meter_cells(Frame& frame, std::size_t index, std::span<const double> uniforms) const;
+  /// The last layer of a still, with the plan's own uniforms.
   void render(const Sources& sources, const Image& into) const;
-
-  /// What the first meter that `state` has no reading for would measure.
-  [[nodiscard]] Image next_meter_cells(const Sources& sources, FrameState& state) const;
 
   [[nodiscard]] int result_layer() const { return plan.layer_count() - 1; }
 
@@ -68,6 +56,7 @@ enum class Backend { cpu, gpu, reference };
 Names backend_names();
 Backend backend_named(std::string_view name);
 
-std::unique_ptr<Renderer> make_renderer(Backend backend, Plan plan);
+/// `gpu` is as `make_gpu_renderer` takes it.
+std::unique_ptr<Renderer> make_renderer(Backend backend, Plan plan, const std::string& gpu = {});
 
 }  // namespace tonemill

@@ -36,7 +36,7 @@ Value convert_primaries(const Value& c, const Primaries& from, const Primaries& 
   if (!from.white.matches(to.white) && !from.matches(cie_xyz) && !to.matches(cie_xyz)) {
     xyz = bradford(xyz_of(to.white), xyz_of(from.white)) * xyz;
   }
-  return xyz_from_rgb(to).inverse() * xyz * c;
+  return chained_product(xyz_from_rgb(to).inverse() * xyz, c);
 }
 
 Value luminance(const Value& c, const Primaries& primaries) {

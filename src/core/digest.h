@@ -2,18 +2,18 @@
 
 #include <fmt/format.h>
 
-#include <array>
-#include <functional>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <type_traits>
 
 namespace tonemill {
 
-/// 64 bits that stand for whatever was added, to tell whether it has changed. Not for secrets.
+/// 64 bits that stand for whatever was added, to tell whether it has changed. They are the same in every
+/// build, so they can be stored. Not for secrets.
 class Digest {
  public:
-  Digest& add(std::string_view bytes) { return mix(std::hash<std::string_view>()(bytes)); }
+  Digest& add(std::string_view bytes);
 
   template <class Number>
   requires std::is_arithmetic_v<Number> || std::is_enum_v<Number> Digest& add(Number number) {
@@ -27,16 +27,11 @@ class Digest {
         {reinterpret_cast<const char*>(std::data(things)), std::size(things) * sizeof *std::data(things)});
   }
 
+  [[nodiscard]] std::uint64_t number() const { return state_; }
   [[nodiscard]] std::string text() const { return fmt::format("{:016x}", state_); }
 
  private:
-  Digest& mix(std::size_t hash) {
-    const std::array<std::size_t, 2> both{state_, hash};
-    state_ = std::hash<std::string_view>()({reinterpret_cast<const char*>(both.data()), sizeof both});
-    return *this;
-  }
-
-  std::size_t state_ = 0;
+  std::uint64_t state_ = 0;
 };
 
 }  // namespace tonemill

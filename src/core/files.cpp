@@ -7,6 +7,7 @@
 
 #include "core/fail.h"
 #include "core/platform.h"
+#include "core/text.h"
 
 namespace tonemill {
 namespace {
@@ -15,36 +16,30 @@ namespace fs = std::filesystem;
 
 std::string last_error() { return std::generic_category().message(errno); }
 
-std::optional<std::vector<Path>>& reachable_folders() {
-  static std::optional<std::vector<Path>> folders;
-  return folders;
+constexpr std::string_view draft_prefix = ".tonemill-";
+constexpr std::string_view draft_extension = ".part";
+
+/// A draft's name says which process is writing it.
+std::string new_draft_name() {
+  std::random_device random;
+  return fmt::format("{}{}-{}-{:08x}{}", draft_prefix, machine_key(), own_process_id(), random(),
+                     draft_extension);
 }
 
-bool is_within_reach(const Path& path) {
-  if (!reachable_folders()) return true;
-  std::error_code error;
-  const Path real = fs::weakly_canonical(fs::absolute(path, error), error);
-  return !error && std::ranges::any_of(*reachable_folders(), [&](const Path& folder) {
-    return std::mismatch(folder.begin(), folder.end(), real.begin(), real.end()).first == folder.end();
-  });
+/// Another machine's processes cannot be seen, so its drafts go by their age.
+bool is_abandoned_draft(const Path& path) {
+  const std::string stem = path.stem().string();
+  const std::vector<std::string_view> parts = split(stem, "-");
+  const std::optional<double> writer = parts.size() == 4 ? parse_number(parts[2]) : std::nullopt;
+  if (writer > 0 && writer < 1e9 && parts[1] == machine_key()) return !is_running(static_cast<int>(*writer));
+  std::error_code gone;
+  const fs::file_time_type written = fs::last_write_time(path, gone);
+  return !gone && written < fs::file_time_type::clock::now() - std::chrono::hours(24);
 }
-
-constexpr std::string_view out_of_reach =
-    "it is outside the folders that were opened; --folder opens another";
 
 }  // namespace
 
-void confine_to(const std::vector<Path>& folders) {
-  reachable_folders().emplace();
-  for (const Path& folder : folders) reachable_folders()->push_back(fs::canonical(folder));
-}
-
-void check_within_reach(const Path& path) {
-  if (!is_within_reach(path)) fail("{}", out_of_reach);
-}
-
 FileHandle open_for_reading(const Path& path) {
-  check_within_reach(path);
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) fail("this is a folder, not a file");
   FileHandle file(std::fopen(path.string().c_str(), "rb"), std::fclose);
@@ -65,7 +60,6 @@ std::string read_start(const Path& path, std::size_t size) {
 }
 
 std::string read_file(const Path& path, std::size_t limit_mib) {
-  check_within_reach(path);
   const std::size_t limit = limit_mib << 20;
   std::error_code size_unknown;  // As for a pipe.
   const std::uintmax_t size = fs::file_size(path, size_unknown);
@@ -77,7 +71,6 @@ std::string read_file(const Path& path, std::size_t limit_mib) {
 }
 
 AtomicFile::AtomicFile(const Path& path) : name_(path) {
-  if (!is_within_reach(path)) fail_because(out_of_reach);
   std::error_code error;
   target_ = fs::weakly_canonical(path, error);  // Write through a link instead of replacing it.
   if (error) fail_because(error.message());
@@ -86,8 +79,7 @@ AtomicFile::AtomicFile(const Path& path) : name_(path) {
   if (fs::exists(old) && (old.permissions() & fs::perms::owner_write) == fs::perms::none) {
     fail_because("it is read-only");
   }
-  std::random_device random;
-  draft_ = target_.parent_path() / fmt::format(".tonemill-{:08x}{:08x}.part", random(), random());
+  draft_ = target_.parent_path() / new_draft_name();
   file_.reset(std::fopen(draft_.string().c_str(), "wbx"));
   if (!file_) fail_because(errno == ENOENT ? "its folder does not exist" : last_error());
   if (!fs::exists(old)) return;
@@ -115,14 +107,19 @@ void AtomicFile::seek(std::uint64_t offset) {
 }
 
 const Path& AtomicFile::draft() {
-  if (std::fflush(file_.get()) != 0) fail_because(last_error());
+  if (file_ && std::fflush(file_.get()) != 0) fail_because(last_error());
   return draft_;
 }
 
-void AtomicFile::commit() {
+void AtomicFile::close() {
+  if (!file_) return;
   // A library may have swallowed a failed write, as OpenEXR does when it closes a file.
   if (std::ferror(file_.get()) != 0) fail_because("a write failed");
   if (std::fclose(file_.release()) != 0) fail_because(last_error());
+}
+
+void AtomicFile::commit() {
+  close();
   std::error_code error;
   fs::rename(draft_, target_, error);
   if (error) fail_because(error.message());
@@ -138,9 +135,24 @@ void make_folder(const Path& path) {
   if (error) fail("cannot make the folder {}: {}", path.string(), error.message());
 }
 
+void remove_abandoned_drafts(const Path& folder) {
+  std::error_code ignored;  // Tidying must not fail a job.
+  for (const auto& entry : fs::directory_iterator(folder / ".", ignored)) {
+    const std::string name = entry.path().filename().string();
+    if (name.starts_with(draft_prefix) && name.ends_with(draft_extension) && is_abandoned_draft(entry.path()))
+      fs::remove(entry.path(), ignored);
+  }
+}
+
+Path settled(const Path& path) {
+  std::error_code error;
+  const Path result = weakly_canonical(absolute(path, error), error);
+  return error ? path : result;
+}
+
 std::string file_stamp(const Path& path) {
   std::error_code missing;  // Then both are values that no file has.
-  return fmt::format("{} {} {}", path.filename().string(), fs::file_size(path, missing),
+  return fmt::format("{} {}", fs::file_size(path, missing),
                      fs::last_write_time(path, missing).time_since_epoch().count());
 }
 

@@ -16,12 +16,6 @@ using FileHandle = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 // Errors name the cause and leave the file's name to the caller's `Origin`.
 
-/// From now on, this process reads and writes only within these folders, wherever links lead. Call it before
-/// any other thread starts.
-void confine_to(const std::vector<Path>& folders);
-/// Fails for a path outside them. For a library that opens files by itself.
-void check_within_reach(const Path& path);
-
 FileHandle open_for_reading(const Path& path);
 
 /// The first `size` bytes of a file, or all of it if it is shorter.
@@ -44,7 +38,12 @@ class AtomicFile {
   [[nodiscard]] std::FILE* stream() const { return file_.get(); }
   /// Where what has been written so far can be read.
   const Path& draft();
+  /// Ends the writing, so that the draft has the size and time that the file will have.
+  void close();
   void commit();
+
+  /// Where it will stand, with links followed.
+  [[nodiscard]] const Path& target() const { return target_; }
 
  private:
   [[noreturn]] void fail_because(std::string_view cause) const;
@@ -61,7 +60,13 @@ void write_file(const Path& path, std::string_view bytes);
 /// With any folders above it that are missing. Its errors name it.
 void make_folder(const Path& path);
 
-/// A file's name, size and time, which change when it is written again.
+/// Removes the drafts that killed runs have left in a folder, and none that is still being written.
+void remove_abandoned_drafts(const Path& folder);
+
+/// Absolute, with links followed as far as they exist, so that two names of one file compare equal.
+Path settled(const Path& path);
+
+/// A file's size and time, which change when it is written again.
 std::string file_stamp(const Path& path);
 
 }  // namespace tonemill

@@ -73,6 +73,19 @@ Image Image::interleaved(Extent extent, int channel_count, Sample sample, void* 
   return image;
 }
 
+bool Image::is_interleaved() const {
+  const Channel& first = channels[0];
+  const std::ptrdiff_t size = size_of(first.sample);
+  for (int c = 0; c < channel_count; ++c) {
+    const Channel& channel = channels[c];
+    if (channel.data != first.data + c * size || channel.sample != first.sample ||
+        channel.pixel_stride_bytes != channel_count * size ||
+        channel.row_stride_bytes != first.row_stride_bytes)
+      return false;
+  }
+  return true;
+}
+
 Image Image::crop(int x, int y, Extent size) const {
   Image part = *this;
   part.extent = size;

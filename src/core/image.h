@@ -58,6 +58,9 @@ struct Image {
   /// A view of the caller's unpadded pixels.
   static Image interleaved(Extent extent, int channel_count, Sample sample, void* data);
 
+  /// Whether each row is one run of samples, pixel after pixel.
+  [[nodiscard]] bool is_interleaved() const;
+
   [[nodiscard]] Image crop(int x, int y, Extent size) const;
   [[nodiscard]] Image rows(int y, int count) const { return crop(0, y, {extent.width, count}); }
 

@@ -72,6 +72,7 @@ struct Lut {
   Names notes = {};
   /// For one of several captures in a file: the parameter's value at each of them.
   std::vector<double> captured_at = {};
+  Names other_files = {};  ///< That its file names, and that were read for it.
 };
 
 /// Whether a config's name is one of the library's own, and so no file.

@@ -1,6 +1,6 @@
 #include "core/parallel.h"
 
-#include <tbb/global_control.h>
+#include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
@@ -12,8 +12,6 @@
 
 namespace tonemill {
 namespace {
-
-constexpr auto thread_cap = tbb::global_control::max_allowed_parallelism;
 
 void stream(int count, int in_flight, const std::function<InOrder(int)>& work) {
   int next = 0;
@@ -36,13 +34,21 @@ void stream(int count, int in_flight, const std::function<InOrder(int)>& work) {
 
 }  // namespace
 
-int thread_count() { return static_cast<int>(tbb::global_control::active_value(thread_cap)); }
+struct Threads::Arena : tbb::task_arena {
+  using task_arena::task_arena;
+};
 
-void limit_threads(int count) {
-  static std::optional<tbb::global_control> control;
-  control.reset();
-  if (count > 0) control.emplace(thread_cap, count);
+Threads::Threads(std::optional<int> most) {
+  if (most) arena_ = std::make_shared<Arena>(std::min(*most, tbb::info::default_concurrency()));
 }
+
+void Threads::run(const std::function<void()>& work) const {
+  const auto isolated = [&] { tbb::this_task_arena::isolate(work); };
+  if (!arena_) return isolated();
+  arena_->execute(isolated);
+}
+
+int thread_count() { return tbb::this_task_arena::max_concurrency(); }
 
 void for_each_band(int height, int band_rows, const std::function<void(int, int)>& work) {
   if (height <= band_rows) return work(0, height);
@@ -53,8 +59,6 @@ void stream_bands(int height, int band_rows, const std::function<InOrder(int, in
   stream((height + band_rows - 1) / band_rows, 3 * thread_count(),
          [&](int band) { return work(band * band_rows, std::min(band_rows, height - band * band_rows)); });
 }
-
-void run_apart(const std::function<void()>& work) { tbb::this_task_arena::isolate(work); }
 
 void stream_pictures(int count, const std::function<InOrder(int)>& work) {
   constexpr int most_in_flight = 6;  // Further threads share each picture's bands.

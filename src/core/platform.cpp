@@ -1,21 +1,26 @@
 #include "core/platform.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <link.h>
 #include <malloc.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 
+#include "core/digest.h"
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/process.h"
@@ -23,7 +28,7 @@
 namespace tonemill {
 namespace {
 
-using namespace std::string_view_literals;
+constexpr const char* mark_attribute = "user.tonemill";
 
 std::atomic<bool> interrupted = false;
 
@@ -33,6 +38,21 @@ std::string text_of(std::FILE* file) {
   std::rewind(file);
   text.resize(std::fread(text.data(), 1, text.size(), file));
   return text;
+}
+
+FileHandle memory_file() { return {fdopen(memfd_create("tonemill", MFD_CLOEXEC), "w+b"), std::fclose}; }
+
+std::string last_lines_of(const std::string& text) {
+  const std::vector<std::string_view> lines = words(text, "\r\n");
+  return join({lines.end() - std::min(std::ssize(lines), 3L), lines.end()}, "; ");
+}
+
+/// The program or shared library that this code is part of.
+Path own_module() {
+  Dl_info info{};
+  link_map* module = nullptr;
+  dladdr1(&interrupted, &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP);
+  return module == nullptr || module->l_name[0] == 0 ? own_program() : settled(module->l_name);
 }
 
 }  // namespace
@@ -68,6 +88,39 @@ std::vector<Path> matching_files(const std::string& pattern) {
 
 Path own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
+Path helper_program(const std::string& name) {
+  static const Path folder = own_module().parent_path();
+  for (const char* place : {".", TONEMILL_HELPERS_FROM_PROGRAM, TONEMILL_HELPERS_FROM_LIBRARY}) {
+    if (exists(folder / place / name)) return folder / place / name;
+  }
+  fail("the helper program {} is missing; it belongs in {}", name, folder.string());
+}
+
+int own_process_id() { return getpid(); }
+
+bool is_running(int process_id) { return kill(process_id, 0) == 0 || errno != ESRCH; }
+
+const std::string& machine_key() {
+  static const std::string key = [] {
+    std::array<char, 256> host{};
+    gethostname(host.data(), host.size() - 1);
+    std::error_code no_namespaces;  // Containers can share a host's name, and not its processes.
+    const Path processes = std::filesystem::read_symlink("/proc/self/ns/pid", no_namespaces);
+    return Digest().add(host.data()).add(processes.string()).text().substr(0, 8);
+  }();
+  return key;
+}
+
+bool set_file_mark(const Path& path, const std::string& mark) {
+  return setxattr(path.c_str(), mark_attribute, mark.data(), mark.size(), 0) == 0;
+}
+
+std::string file_mark(const Path& path) {
+  std::string mark(64, 0);
+  mark.resize(std::max<ssize_t>(getxattr(path.c_str(), mark_attribute, mark.data(), mark.size()), 0));
+  return mark;
+}
+
 Path make_private_folder() {
   std::string name = std::filesystem::temp_directory_path() / "tonemill-XXXXXX";
   if (mkdtemp(name.data()) == nullptr)
@@ -91,44 +144,17 @@ void catch_interrupts() {
   action.sa_handler = [](int) { interrupted = true; };
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+  struct sigaction hang_up {};
+  sigaction(SIGHUP, nullptr, &hang_up);
+  if (hang_up.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, nullptr);  // Under nohup it stays ignored.
 }
 
 bool was_interrupted() { return interrupted; }
 
-std::optional<std::string> run_in_a_copy(const std::function<std::string()>& work) {
-  // A mark ends the reply, since a host that ignores SIGCHLD leaves us no exit status.
-  constexpr std::string_view done = "\0all done"sv, refused = "\0refused."sv;
-  const FileHandle reply(fdopen(memfd_create("tonemill", MFD_CLOEXEC), "w+b"), std::fclose);
-  const pid_t copy = reply ? fork() : -1;
-  if (copy < 0) fail("cannot start a process: {}", std::generic_category().message(errno));
-  if (copy == 0) {
-    const rlimit no_core{};
-    setrlimit(RLIMIT_CORE, &no_core);
-    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(open("/dev/null", O_WRONLY), stream);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGABRT}) std::signal(fault, SIG_DFL);
-    const auto answer = [&](std::string_view bytes, std::string_view mark) {
-      for (const std::string_view part : {bytes, mark}) std::fwrite(part.data(), 1, part.size(), reply.get());
-      std::fflush(reply.get());
-    };
-    try {
-      answer(work(), done);
-    } catch (const std::exception& error) {
-      answer(error.what(), refused);
-    }
-    _exit(0);
-  }
-  while (waitpid(copy, nullptr, 0) < 0 && errno == EINTR) continue;
-  std::string bytes = text_of(reply.get());
-  if (bytes.ends_with(refused)) fail("{}", bytes.substr(0, bytes.size() - refused.size()));
-  if (!bytes.ends_with(done)) return std::nullopt;
-  bytes.resize(bytes.size() - done.size());
-  return bytes;
-}
-
 struct Process::State {
   std::string name;
-  FileHandle output{std::tmpfile(), std::fclose};
-  FileHandle errors{std::tmpfile(), std::fclose};
+  FileHandle output = memory_file();
+  FileHandle errors = memory_file();
   int input = -1;  ///< A socket, since writing to a closed pipe would raise a signal.
   pid_t id = 0;
 
@@ -141,7 +167,8 @@ struct Process::State {
   }
 };
 
-Process::Process(const Names& command) : state_(std::make_unique<State>(State{command[0]})) {
+Process::Process(const Names& command, std::optional<int> most_processor_seconds)
+    : state_(std::make_unique<State>(State{command[0]})) {
   std::array<int, 2> ends{};
   if (!state_->output || !state_->errors ||
       socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
@@ -154,10 +181,20 @@ Process::Process(const Names& command) : state_(std::make_unique<State>(State{co
   posix_spawn_file_actions_adddup2(&files, ends[0], STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&files, fileno(state_->output.get()), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&files, fileno(state_->errors.get()), STDERR_FILENO);
-  const int error = posix_spawnp(&state_->id, arguments[0], &files, nullptr, arguments.data(), environ);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  const int error = posix_spawnp(&state_->id, arguments[0], &files, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   close(ends[0]);
   state_->input = ends[1];
+  if (error == 0 && most_processor_seconds) {
+    const auto seconds = static_cast<rlim_t>(*most_processor_seconds);
+    const rlimit time{seconds, seconds + 1}, no_core{};
+    prlimit(state_->id, RLIMIT_CPU, &time, nullptr);
+    prlimit(state_->id, RLIMIT_CORE, &no_core, nullptr);
+  }
   if (error == 0) return;
   close(ends[1]);
   fail("cannot start {}: {}", command[0],
@@ -180,14 +217,22 @@ void Process::write(std::string_view bytes) {
   }
 }
 
-std::string Process::finish() {
+Process::Ending Process::wait() {
   const int status = state_->wait();
-  if (status == 0) return text_of(state_->output.get());
-  const std::string errors = text_of(state_->errors.get());
-  const std::vector<std::string_view> lines = words(errors, "\r\n");
-  fail("{} failed: {}", state_->name,
-       lines.empty() ? "it gave no reason"
-                     : join({lines.end() - std::min(std::ssize(lines), 3L), lines.end()}, "; "));
+  Ending ending{Ending::Kind::succeeded, text_of(state_->output.get()),
+                last_lines_of(text_of(state_->errors.get()))};
+  if (status != 0) ending.kind = Ending::Kind::failed;
+  if (WIFSIGNALED(status)) {
+    ending.kind = WTERMSIG(status) == SIGXCPU ? Ending::Kind::out_of_time : Ending::Kind::crashed;
+    ending.last_words = fmt::format("it was ended by a signal: {}", strsignal(WTERMSIG(status)));
+  }
+  return ending;
+}
+
+Process::Ending Process::finish() {
+  Ending ending = wait();
+  if (ending.kind == Ending::Kind::succeeded) return ending;
+  fail("{} failed: {}", state_->name, ending.last_words.empty() ? "it gave no reason" : ending.last_words);
 }
 
 }  // namespace tonemill

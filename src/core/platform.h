@@ -24,6 +24,18 @@ void start_writeback(std::FILE* file);
 std::vector<std::filesystem::path> matching_files(const std::string& pattern);
 
 std::filesystem::path own_program();
+/// One of our helper programs, which lie beside this program or library, or in its prefix's libexec.
+std::filesystem::path helper_program(const std::string& name);
+
+int own_process_id();
+bool is_running(int process_id);
+/// The same for all processes that can see each other's ids. Letters and digits.
+const std::string& machine_key();
+
+/// Attaches a few bytes to a file, apart from its content. False where the file system cannot.
+bool set_file_mark(const std::filesystem::path& path, const std::string& mark);
+/// Empty if it has none.
+std::string file_mark(const std::filesystem::path& path);
 
 bool standard_error_is_terminal();
 
@@ -33,7 +45,8 @@ std::filesystem::path make_private_folder();
 /// Where there is a desktop. It neither waits nor fails.
 void open_in_browser(const std::string& address);
 
-/// From now on Ctrl-C or a request to terminate only sets `was_interrupted`. A second one ends the program.
+/// From now on Ctrl-C, a hang-up or a request to terminate only sets `was_interrupted`. A second one ends the
+/// program.
 void catch_interrupts();
 bool was_interrupted();
 

@@ -1,28 +1,40 @@
 #pragma once
 
+// platform.cpp implements this.
+
 #include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
 
 #include "core/text.h"
 
 namespace tonemill {
 
-// platform.cpp implements this.
-
-/// Runs `work` in a copy of this process, for a library that bad input can crash. Gives its result, or
-/// nothing if it crashed, and passes on its `Error`. The copy has this thread alone, and prints nothing.
-std::optional<std::string> run_in_a_copy(const std::function<std::string()>& work);
-
-/// Another program, started with no shell. It is looked for on the PATH.
+/// Another program, started with no shell. A bare name is looked for on the PATH. Our Ctrl-C does not reach
+/// it, so that we can say what became of its work.
 class Process {
  public:
-  explicit Process(const Names& command);
+  /// With `most_processor_seconds`, it is ended once it has used them.
+  explicit Process(const Names& command, std::optional<int> most_processor_seconds = {});
   /// Ends a program that was not waited for.
   ~Process();
 
   /// To its standard input. If it has stopped reading, this fails with what it said.
   void write(std::string_view bytes);
-  /// Closes its input and waits. Returns what it printed, or fails with its last words.
-  std::string finish();
+
+  struct Ending {
+    enum class Kind { succeeded, failed, crashed, out_of_time };
+
+    Kind kind;
+    std::string output;
+    std::string last_words;  ///< From its standard error, on one line.
+  };
+
+  /// Closes its input and waits.
+  Ending wait();
+  /// The same, but any ending other than success fails with its cause.
+  Ending finish();
 
  private:
   struct State;

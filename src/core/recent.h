@@ -19,6 +19,7 @@ class Recent {
   }
 
   Thing keep(const Key& key, const Thing& thing, std::size_t cost = 1) {
+    std::erase_if(entries_, [&](const Entry& entry) { return entry.key == key; });
     entries_.push_front({key, thing, cost});
     std::size_t total = 0;
     const auto is_too_much = [&](const Entry& entry) { return (total += entry.cost) > most_cost_; };

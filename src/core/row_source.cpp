@@ -27,6 +27,7 @@ class MemorySource : public RowSource {
 
   [[nodiscard]] Image read(int y, int count) const override { return image_.rows(y, count); }
   [[nodiscard]] Image read_all() const override { return image_; }
+  [[nodiscard]] bool is_in_memory() const override { return true; }
 
  private:
   Image image_;

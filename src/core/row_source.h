@@ -20,6 +20,9 @@ class RowSource {
   /// The whole image, its bands read in parallel.
   [[nodiscard]] virtual Image read_all() const;
 
+  /// Then `read_all` copies nothing.
+  [[nodiscard]] virtual bool is_in_memory() const { return false; }
+
   /// Halves or floats: the smaller that loses nothing.
   [[nodiscard]] Sample float_sample() const { return sample == Sample::f16 ? sample : Sample::f32; }
 

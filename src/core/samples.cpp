@@ -24,17 +24,8 @@ constexpr int lanes = hn::MaxLanes(floats);
 constexpr bool converts_halves = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2;
 
 bool is_interleaved(const Image& image, const Planes& planes) {
-  const Channel& first = image.channels[0];
-  const std::ptrdiff_t size = size_of(first.sample);
-  for (int c = 0; c < image.channel_count; ++c) {
-    const Channel& channel = image.channels[c];
-    if (channel.data != first.data + c * size || channel.sample != first.sample ||
-        channel.pixel_stride_bytes != image.channel_count * size ||
-        channel.row_stride_bytes != first.row_stride_bytes) {
-      return false;
-    }
-  }
-  return image.channel_count >= 3 && planes[0] != nullptr && planes[1] != nullptr && planes[2] != nullptr;
+  return image.is_interleaved() && image.channel_count >= 3 && planes[0] != nullptr && planes[1] != nullptr &&
+         planes[2] != nullptr;
 }
 
 template <class T, class Narrow>
@@ -198,6 +189,25 @@ void store_run(const Image& image, int x, int y, int count, const Planes& planes
   }
 }
 
+bool check_floats(const float* samples, int count, float fourth_floor) {
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  HWY_ALIGN std::array<float, std::max(lanes, 4)> floors{};
+  for (std::size_t i = 0; i < floors.size(); ++i) floors[i] = i % 4 == 3 ? fourth_floor : -infinity;
+  const Vector low = hn::Load(floats, floors.data());
+  auto within = hn::FirstN(floats, lanes);
+  int i = 0;
+  for (; lanes % 4 == 0 && i + lanes <= count; i += lanes) {
+    const Vector value = hn::LoadU(floats, samples + i);
+    within = hn::And(within, hn::And(hn::Gt(value, low), hn::Lt(value, hn::Set(floats, infinity))));
+  }
+  bool are_within = hn::AllTrue(floats, within);
+  for (float value = 0; are_within && i < count; ++i) {
+    std::memcpy(&value, samples + i, sizeof value);
+    are_within = value > floors[i % 4] && value < infinity;
+  }
+  return are_within;
+}
+
 }  // namespace tonemill::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -206,6 +216,11 @@ namespace tonemill {
 
 HWY_EXPORT(load_run);
 HWY_EXPORT(store_run);
+HWY_EXPORT(check_floats);
+
+bool are_finite(const float* samples, int count, float fourth_floor) {
+  return HWY_DYNAMIC_DISPATCH(check_floats)(samples, count, fourth_floor);
+}
 
 void load_pixels(const Image& image, int x, int y, int count, const Planes& planes) {
   HWY_DYNAMIC_DISPATCH(load_run)(image, x, y, count, planes);

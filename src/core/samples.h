@@ -21,6 +21,9 @@ void store_pixels(const Image& image, int x, int y, int count, const Planes& pla
 /// Copies the channels that `to` has, converting between layouts.
 void copy_pixels(const Image& from, const Image& to);
 
+/// Whether all are finite, and every fourth, as RGBA's alpha is, lies over `fourth_floor`.
+bool are_finite(const float* samples, int count, float fourth_floor);
+
 /// Makes every sample zero.
 void clear_pixels(const Image& image);
 

@@ -75,6 +75,12 @@ Transfer transfer_named(std::string_view name) {
 
 std::string name_of(Transfer transfer) { return std::string(transfers[static_cast<std::size_t>(transfer)]); }
 
+Signal Signal::linear() const {
+  Signal light = *this;
+  light.transfer = Transfer::linear;
+  return light;
+}
+
 bool Signal::is_absolute() const {
   return transfer == Transfer::pq || transfer == Transfer::hlg || transfer == Transfer::scrgb ||
          transfer == Transfer::ictcp;

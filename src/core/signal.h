@@ -12,6 +12,7 @@ struct Chromaticity {
   double x = 0;
   double y = 0;
 
+  bool operator==(const Chromaticity&) const = default;
   /// Within the rounding that files apply to the standard figures.
   [[nodiscard]] bool matches(const Chromaticity& other) const;
 };
@@ -19,6 +20,7 @@ struct Chromaticity {
 struct Primaries {
   Chromaticity red, green, blue, white;
 
+  bool operator==(const Primaries&) const = default;
   [[nodiscard]] bool matches(const Primaries& other) const;
   /// The standard primaries that these match, with their exact figures, or else these.
   [[nodiscard]] Primaries snapped() const;
@@ -47,6 +49,13 @@ std::string name_of(Transfer transfer);
 /// What the light has been prepared for.
 enum class Referred { scene, sdr_display, hdr_display };
 
+/// What a format can say about its colours.
+enum class ColourTags {
+  any,
+  code_points,  ///< Those of ITU-T H.273.
+  none,         ///< It holds linear Rec.709.
+};
+
 /// HDR reference white, from ITU-R BT.2408.
 inline constexpr double reference_white_nits = 203;
 /// scRGB is linear, with this luminance at 1.
@@ -64,6 +73,8 @@ struct Signal {
   double peak_nits = 1000;                      ///< Of an HDR display; HLG depends on it.
   std::array<double, 3> stored_gain{1, 1, 1};   ///< What a file says that its light was multiplied by.
 
+  bool operator==(const Signal&) const = default;
+  [[nodiscard]] Signal linear() const;  ///< The same light, decoded.
   [[nodiscard]] bool is_linear() const { return transfer == Transfer::linear; }
   /// Whether the codes stand for luminances rather than fractions of white.
   [[nodiscard]] bool is_absolute() const;

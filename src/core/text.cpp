@@ -88,6 +88,8 @@ std::optional<double> parse_number(std::string_view text) {
   return number;
 }
 
+double shortest(double number) { return *parse_number(fmt::format("{}", static_cast<float>(number))); }
+
 std::string_view as_utf8(std::string_view bytes) {
   if (bytes.find('\0') != std::string_view::npos) {
     fail("line 1: this is UTF-16 or binary data, not UTF-8 text; save it as UTF-8");
@@ -114,7 +116,8 @@ std::string suggest(std::string_view wrong, const Names& right) {
 int index_of_option(std::string_view option, std::string_view value, const Names& choices) {
   const auto found = std::ranges::find(choices, lower_case(value));
   if (found == choices.end())
-    wrong_call("{} cannot be '{}'; {}", option, excerpt(value), suggest(value, choices));
+    wrong_option({std::string(option)},
+                 fmt::format("it cannot be '{}'; {}", excerpt(value), suggest(value, choices)));
   return static_cast<int>(found - choices.begin());
 }
 

@@ -27,6 +27,9 @@ void for_each_line(std::string_view text, const std::function<void(std::string_v
 /// The whole of `text` as a number, whatever the locale. "nan" and "inf" count as numbers.
 std::optional<double> parse_number(std::string_view text);
 
+/// The shortest decimal that gives the same float: 1.45, not 1.4500000477.
+double shortest(double number);
+
 /// Drops a UTF-8 byte order mark, and refuses UTF-16 and binary data.
 std::string_view as_utf8(std::string_view bytes);
 

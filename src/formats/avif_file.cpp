@@ -65,6 +65,30 @@ std::optional<Signal> avif_signal(const avifImage& image) {
                     has_transfer ? image.transferCharacteristics : usual.transfer});
 }
 
+/// Browsers and libavif stop at these.
+void check_readable_size(Extent extent) {
+  constexpr int most_side = AVIF_DEFAULT_IMAGE_DIMENSION_LIMIT;
+  constexpr auto most_pixels = std::int64_t{AVIF_DEFAULT_IMAGE_SIZE_LIMIT};
+  if (std::max(extent.width, extent.height) > most_side ||
+      std::int64_t{extent.width} * extent.height > most_pixels) {
+    fail("an AVIF of {} x {} could not be read, since decoders stop at {} a side and {} pixels; write a PNG",
+         extent.width, extent.height, most_side, most_pixels);
+  }
+}
+
+/// An AV1 tile is at most 4096 wide and holds 4096 x 2304 pixels. Past 35 megapixels libaom 3.6 takes a
+/// larger area for the limit, and then codes the number of tile rows in a way that decoders misread. With
+/// enough columns that no rows are needed, both agree.
+int tile_columns_log2(Extent extent) {
+  constexpr std::int64_t superblock = 128;
+  const auto padded = [](int side) { return (side + superblock - 1) / superblock * superblock; };
+  int log2 = 0;
+  while (padded(extent.width) > 4096 << log2 ||
+         padded(extent.width) * padded(extent.height) > std::int64_t{4096} * 2304 << log2)
+    ++log2;
+  return log2;
+}
+
 }  // namespace
 
 ImageFile parse_avif(std::string_view bytes) {
@@ -82,6 +106,7 @@ ImageFile parse_avif(std::string_view bytes) {
   avifRGBImage rgb = avif_view(image, pixels);
   check(avifImageYUVToRGB(&image, &rgb));
   ImageFile file = image_file_of("AVIF", transformed(image, pixels), {.transfer = Transfer::srgb});
+  file.packed_code_bits = image.depth;
   file.tag([&] { return avif_signal(image); });
   if ((image.transformFlags & AVIF_TRANSFORM_PASP) != 0 && image.pasp.hSpacing > 0 && image.pasp.vSpacing > 0)
     file.pixel_aspect = 1.0 * image.pasp.hSpacing / image.pasp.vSpacing;
@@ -91,6 +116,7 @@ ImageFile parse_avif(std::string_view bytes) {
 void write_avif(AtomicFile& file, const OutputImage& image) {
   const std::optional<Cicp> cicp = cicp_of(image.signal);
   if (!cicp) fail("an AVIF cannot be tagged as {}; write a PNG or an EXR", image.signal.describe());
+  check_readable_size(image.extent);
   const auto picture = avif_owner(
       avifImageCreate(image.extent.width, image.extent.height, image.depth_bits, AVIF_PIXEL_FORMAT_YUV444),
       avifImageDestroy);
@@ -108,6 +134,7 @@ void write_avif(AtomicFile& file, const OutputImage& image) {
 
   const auto encoder = avif_owner(avifEncoderCreate(), avifEncoderDestroy);
   encoder->speed = 9;
+  encoder->tileColsLog2 = tile_columns_log2(image.extent);
   encoder->minQuantizer = encoder->maxQuantizer = 4;
   encoder->maxThreads = 4;  // Fixed, so that the bytes do not depend on the machine.
   const avifRGBImage rgb = avif_view(*picture, pixels);

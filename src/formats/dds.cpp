@@ -166,6 +166,8 @@ ImageFile read_dds(const Path& path) {
           .signal = signal,
           .is_tagged = is_tagged,
           .alpha = dds.pixels.channel_count == 4 ? alpha : Alpha::none,
+          .may_be_hdr10 = !is_tagged && dds.format == "R10G10B10A2_UNORM",
+          .packed_code_bits = dds.format.ends_with("10A2_UNORM") ? std::optional(10) : std::nullopt,
           .stored = source_of(dds.pixels),
           .display = dds.pixels.extent};
 }

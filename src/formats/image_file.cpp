@@ -51,20 +51,33 @@ const std::vector<InputFormat>& input_formats() {
   return formats;
 }
 
+const InputFormat* format_starting(const std::string& start) {
+  const auto found = std::ranges::find_if(input_formats(), [&](const InputFormat& format) {
+    return std::ranges::any_of(format.signatures, [&](std::string_view signature) {
+      return start.find(signature) == format.signature_offset;
+    });
+  });
+  return found != input_formats().end() ? &*found : nullptr;
+}
+
+bool ends_in_one_of(const Path& path, std::string_view extensions) {
+  return std::ranges::count(words(extensions), lower_case(path.extension().string())) > 0;
+}
+
+constexpr std::size_t signature_bytes = 16;
+
 ImageFile open_by_content(const Path& path, const std::optional<std::string>& layer) {
-  const std::string start = read_start(path, 16);
+  std::error_code missing;
+  if (is_other(path, missing)) fail("this is a pipe or a device, not a file");
+  const std::string start = read_start(path, signature_bytes);
   if (start.empty()) fail("the file is empty");
   if (layer && start.starts_with(exr_signature)) return open_exr(path, layer);
-  Names names;
-  for (const InputFormat& format : input_formats()) {
-    names.push_back(format.name);
-    const auto is_here = [&](std::string_view signature) {
-      return start.find(signature) == format.signature_offset;
-    };
-    if (std::ranges::none_of(format.signatures, is_here)) continue;
+  if (const InputFormat* format = format_starting(start)) {
     if (layer) fail("there is no layer '{}': only OpenEXR files have layers", *layer);
-    return format.read(path);
+    return format->read(path);
   }
+  Names names;
+  for (const InputFormat& format : input_formats()) names.push_back(format.name);
   fail("unsupported format: this is none of {}", join(names));
 }
 
@@ -94,10 +107,41 @@ ImageFile image_file_of(std::string format, Image pixels, const Signal& untagged
           .display = pixels.extent};
 }
 
-bool has_image_extension(const Path& path) {
-  return std::ranges::any_of(input_formats(), [&](const InputFormat& format) {
-    return std::ranges::count(words(format.extensions), lower_case(path.extension().string())) > 0;
-  });
+std::optional<int> ImageFile::code_bits() const {
+  if (packed_code_bits || stored->sample > Sample::u16) return packed_code_bits;
+  return 8 * size_of(stored->sample);
+}
+
+ImageFile ImageFile::in_memory() const {
+  ImageFile whole = *this;
+  whole.stored = source_of(picture()->read_all());
+  whole.data_x = whole.data_y = 0;
+  return whole;
+}
+
+std::optional<std::string> image_format_of_name(const Path& path) {
+  for (const InputFormat& format : input_formats()) {
+    if (ends_in_one_of(path, format.extensions)) return format.name;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> image_format_of_content(const Path& path) {
+  try {
+    const InputFormat* format = format_starting(read_start(path, signature_bytes));
+    return format != nullptr ? std::optional(format->name) : std::nullopt;
+  } catch (const Error&) {  // What cannot be read is of no format that we know.
+    return std::nullopt;
+  }
+}
+
+bool has_image_extension(const Path& path) { return image_format_of_name(path).has_value(); }
+
+bool looks_like_image(const Path& path) {
+  constexpr std::string_view unread =
+      ".jxl .heic .heif .hif .webp .bmp .gif .tga .psd .psb .dpx .cin .jp2 .j2k .ppm .pgm .pnm .ktx .ktx2 "
+      ".vrimg .dng .cr2 .cr3 .nef .arw .raf .orf .rw2";
+  return has_image_extension(path) || ends_in_one_of(path, unread) || image_format_of_content(path);
 }
 
 ImageFile open_image(const Path& path, const std::optional<std::string>& layer) {
@@ -141,15 +185,16 @@ std::optional<int> OutputFormat::checked_depth(std::optional<int> bits) const {
 }
 
 const OutputFormat& output_format_of(const Path& path) {
-  static const std::vector<OutputFormat> formats{{".png", write_png, {8, 10, 16}},
-                                                 {".jpg", write_jpeg, {8}, 8, 32, 8},
-                                                 {".jpeg", write_jpeg, {8}, 8, 32, 8},
-                                                 {".tif", write_tiff, {8, 16, 32}, 16},
-                                                 {".tiff", write_tiff, {8, 16, 32}, 16},
-                                                 {".exr", write_exr, {16, 32}, 32, 16},
-                                                 {".avif", write_avif, {8, 10}, 10},
-                                                 {".pfm", write_pfm, {32}, 32, 32, 32, false},
-                                                 {".dds", write_dds, {8, 10, 16, 32}, 10, 16, 10}};
+  static const std::vector<OutputFormat> formats{
+      {".png", write_png, {8, 10, 16}},
+      {".jpg", write_jpeg, {8}, 8, 32, 8},
+      {".jpeg", write_jpeg, {8}, 8, 32, 8},
+      {".tif", write_tiff, {8, 16, 32}, 16},
+      {".tiff", write_tiff, {8, 16, 32}, 16},
+      {".exr", write_exr, {16, 32}, 32, 16},
+      {".avif", write_avif, {8, 10}, 10, 32, 0, ColourTags::code_points},
+      {".pfm", write_pfm, {32}, 32, 32, 32, ColourTags::none},
+      {".dds", write_dds, {8, 10, 16, 32}, 10, 16, 10, ColourTags::code_points}};
   Names extensions;
   for (const OutputFormat& format : formats) {
     if (format.extension == lower_case(path.extension().string())) return format;

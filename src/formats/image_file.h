@@ -15,6 +15,9 @@ namespace tonemill {
 /// For the formats that are read whole.
 inline constexpr std::size_t max_image_file_mib = 8192;
 
+inline constexpr double lowest_frames_per_second = 0.01;
+inline constexpr double highest_frames_per_second = 1000;
+
 /// An opened image: what it holds, and the picture chosen from it.
 struct ImageFile {
   std::string format;
@@ -26,6 +29,10 @@ struct ImageFile {
   std::string unusable_tag = {};  ///< Why its tag cannot be honoured, which matters only if it is managed.
   Alpha alpha = Alpha::none;
   double pixel_aspect = 1;
+  bool may_be_hdr10 = false;  ///< It has no tag, and is stored as games store both SDR and HDR10 frames.
+  std::optional<int> packed_code_bits = {};  ///< Where `stored` is deeper than the file's codes.
+  std::optional<double> frames_per_second = {};
+  std::optional<std::string> timecode = {};  ///< 01:00:00:00, with a semicolon last if it drops frames.
   Path path = {};
   std::map<std::string, std::string> attributes =
       {};  ///< Those of an EXR's header that are Corona's, as text.
@@ -41,10 +48,10 @@ struct ImageFile {
 
   /// The display window: cropped, and padded with transparent black.
   [[nodiscard]] Source picture() const { return windowed(stored, data_x, data_y, display); }
-  [[nodiscard]] bool is_padded() const {
-    return data_x > 0 || data_y > 0 || data_x + stored->extent.width < display.width ||
-           data_y + stored->extent.height < display.height;
-  }
+  /// None for floats.
+  [[nodiscard]] std::optional<int> code_bits() const;
+  /// The same, read whole and over its display window.
+  [[nodiscard]] ImageFile in_memory() const;
 };
 
 /// For a picture in memory: grey or colour, then any straight alpha. `untagged` is the format's usual signal.
@@ -52,6 +59,14 @@ ImageFile image_file_of(std::string format, Image pixels, const Signal& untagged
 
 /// Whether a name ends as those of the images that we read do. Only folders are searched by this.
 bool has_image_extension(const Path& path);
+
+/// Whether a file is an image by its name or its content, even of a format that we do not read.
+bool looks_like_image(const Path& path);
+
+/// The name of the format that a file's content is in, if that is one that we read.
+std::optional<std::string> image_format_of_content(const Path& path);
+/// The same by the end of its name.
+std::optional<std::string> image_format_of_name(const Path& path);
 
 /// Recognises the format by content. With no `layer`, chooses the picture by its name.
 ImageFile open_image(const Path& path, const std::optional<std::string>& layer = {});
@@ -77,7 +92,7 @@ struct OutputFormat {
   std::optional<int> usual_bits = {};  ///< If not set, the look decides.
   int float_bits = 32;                 ///< From this depth up it holds floats, and below it codes.
   int bits_without_alpha = 0;
-  bool has_tags = true;  ///< With none, it holds linear Rec.709.
+  ColourTags tags = ColourTags::any;
 
   /// What was asked for, or else the usual.
   [[nodiscard]] std::optional<int> checked_depth(std::optional<int> bits) const;

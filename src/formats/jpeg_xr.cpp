@@ -1,104 +1,78 @@
 #include "formats/jpeg_xr.h"
 
-#include <cstring>
+#include <map>
 
 #include "core/fail.h"
+#include "core/platform.h"
 #include "core/process.h"
 #include "formats/byte_reader.h"
-
-// It defines min, max and many other short macros, so it comes last and this file stands alone.
-#include <JXRGlue.h>
+#include "formats/jpeg_xr_reply.h"
 
 namespace tonemill {
 namespace {
 
+constexpr std::uint16_t image_width_tag = 0xBC80;
+constexpr std::uint16_t image_height_tag = 0xBC81;
 constexpr std::uint16_t image_offset_tag = 0xBCC0;
 constexpr std::uint16_t image_bytes_tag = 0xBCC1;
 
-/// The library decodes a file that was cut short without a word.
-void check_whole(std::string_view bytes) {
+/// The size that the file states. This also refuses one that was cut short, which the library would decode
+/// without a word.
+Extent stated_extent(std::string_view bytes) {
+  constexpr std::uint16_t short_type = 3;
   const ByteReader file(bytes, "");
   ByteReader entries = file.at(file.at(4, "the header").u32(), "the directory");
-  std::map<std::uint16_t, std::uint64_t> values;
+  std::map<std::uint16_t, std::int64_t> values;
   for (int count = entries.read<std::uint16_t>(); count > 0; --count) {
     const auto tag = entries.read<std::uint16_t>();
-    entries.take(6);
-    values[tag] = entries.u32();
+    const auto type = entries.read<std::uint16_t>();
+    entries.take(4);
+    values[tag] = entries.read<std::uint32_t>() & (type == short_type ? 0xFFFF : 0xFFFFFFFF);
   }
   file.at(values[image_offset_tag], "the picture").take(values[image_bytes_tag]);
+  return checked_extent(values[image_width_tag], values[image_height_tag]);
 }
 
-Sample sample_of(const PKPixelInfo& info) {
-  if (info.cfColorFormat == CF_RGB || info.cfColorFormat == Y_ONLY) {
-    if (info.bdBitDepth == BD_8) return Sample::u8;
-    if (info.bdBitDepth == BD_16) return Sample::u16;
-    if (info.bdBitDepth == BD_16F) return Sample::f16;
-    if (info.bdBitDepth == BD_32F) return Sample::f32;
-  }
-  fail("unsupported JPEG XR pixel format: it is not RGB or grey of 8 or 16 bits, half or float");
+/// Over ten times what a sound file takes.
+int seconds_to_decode(Extent extent) { return 2 + static_cast<int>(1e-6 * extent.width * extent.height); }
+
+/// The layout that a reply ends on, if the reply is whole. A host that ignores SIGCHLD leaves us no exit
+/// status, so this is what tells success.
+std::optional<JpegXrLayout> layout_of_reply(std::string_view reply) {
+  if (reply.size() < sizeof(JpegXrLayout)) return std::nullopt;
+  const std::size_t pixel_bytes = reply.size() - sizeof(JpegXrLayout);
+  const auto layout = ByteReader(reply, "").at(pixel_bytes, "the decoder's reply").read<JpegXrLayout>();
+  if (layout.sample > Sample::f32 || layout.channel_count < 1 || layout.channel_count > max_channels)
+    return std::nullopt;
+  const Extent extent = checked_extent(layout.extent.width, layout.extent.height);
+  const std::size_t expected = size_of(layout.sample) * layout.channel_count * extent.width * extent.height;
+  return expected == pixel_bytes ? std::optional(layout) : std::nullopt;
 }
 
-void check_jxr(ERR status) {
-  if (Failed(status)) fail("the file is damaged: the JPEG XR decoder gave error {}", status);
-}
-
-struct DecodedLayout {
-  Extent extent;
-  int channel_count;
-  Sample sample;
-  bool is_bgr;
-};
-
-/// The pixels, and after them their layout.
-std::string decode_jxr(std::string_view bytes) {
-  WMPStream* stream = nullptr;
-  check_jxr(CreateWS_Memory(&stream, const_cast<char*>(bytes.data()), bytes.size()));
-  const std::shared_ptr<WMPStream> stream_owner(stream, [](WMPStream* open) { open->Close(&open); });
-  PKImageDecode* decoder = nullptr;
-  check_jxr(PKImageDecode_Create_WMP(&decoder));
-  const std::shared_ptr<PKImageDecode> decoder_owner(decoder,
-                                                     [](PKImageDecode* open) { open->Release(&open); });
-  check_jxr(decoder->Initialize(decoder, stream));
-
-  PKPixelInfo info{};
-  info.pGUIDPixFmt = &decoder->guidPixFormat;
-  check_jxr(PixelFormatLookup(&info, LOOKUP_FORWARD));
-  const Sample sample = sample_of(info);
-  I32 width = 0;
-  I32 height = 0;
-  check_jxr(decoder->GetSize(decoder, &width, &height));
-  const DecodedLayout layout{checked_extent(width, height),
-                             static_cast<int>(info.cbitUnit / 8 / size_of(sample)), sample,
-                             (info.grBit & PK_pixfmtBGR) != 0};
-  const std::size_t row_bytes = size_of(sample) * layout.channel_count * width;
-  std::string decoded(row_bytes * height + sizeof layout, 0);
-  decoder->WMP.wmiSCP.uAlphaMode = 0;
-  const PKRect whole{0, 0, width, height};
-  check_jxr(decoder->Copy(decoder, &whole, reinterpret_cast<U8*>(decoded.data()), row_bytes));
-  std::memcpy(&decoded[row_bytes * height], &layout, sizeof layout);
-  return decoded;
+[[noreturn]] void fail_by(const Process::Ending& ending) {
+  if (ending.kind == Process::Ending::Kind::out_of_time)
+    fail("the file is damaged: the JPEG XR decoder did not finish in time");
+  if (ending.kind == Process::Ending::Kind::crashed || ending.last_words.empty())
+    fail("the file is damaged: the JPEG XR decoder crashed on it");
+  fail("{}", ending.last_words);
 }
 
 }  // namespace
 
 ImageFile parse_jpeg_xr(std::string_view bytes) {
-  check_whole(bytes);
-  // The library trusts what it reads, and about one damaged file in ten crashes it.
-  std::optional<std::string> reply = run_in_a_copy([&] { return decode_jxr(bytes); });
-  if (!reply) fail("the file is damaged: the JPEG XR decoder crashed on it");
-  const auto decoded = std::make_shared<std::string>(std::move(*reply));
-  const auto [extent, channel_count, sample, is_bgr] =
-      ByteReader(*decoded, "")
-          .at(decoded->size() - sizeof(DecodedLayout), "the decoder's reply")
-          .read<DecodedLayout>();
-  if (channel_count < 1 || channel_count > max_channels)
-    fail("unsupported JPEG XR pixel format: it has {} channels", channel_count);
-  Image pixels = Image::interleaved(extent, channel_count, sample, decoded->data());
-  pixels.owner = decoded;
-  if (pixels.channel_count == 4) pixels.channel_count = 3;
-  if (is_bgr) std::swap(pixels.channels[0], pixels.channels[2]);
+  const int seconds = seconds_to_decode(stated_extent(bytes));
+  Process decoder({helper_program("tonemill-jxr").string()}, seconds);
+  decoder.write(bytes);
+  const auto ending = std::make_shared<Process::Ending>(decoder.wait());
+  const std::optional<JpegXrLayout> layout = layout_of_reply(ending->output);
+  if (!layout) fail_by(*ending);
 
-  const bool holds_floats = sample == Sample::f16 || sample == Sample::f32;
+  Image pixels =
+      Image::interleaved(layout->extent, layout->channel_count, layout->sample, ending->output.data());
+  pixels.owner = ending;
+  if (pixels.channel_count == 4) pixels.channel_count = 3;
+  if (layout->is_bgr) std::swap(pixels.channels[0], pixels.channels[2]);
+  const bool holds_floats = layout->sample == Sample::f16 || layout->sample == Sample::f32;
   ImageFile file =
       image_file_of("JPEG XR", pixels, {.transfer = holds_floats ? Transfer::scrgb : Transfer::srgb});
   file.is_tagged = holds_floats;

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <fstream>
+#include <set>
 
 #include "core/fail.h"
 #include "core/parallel.h"
+#include "core/samples.h"
 #include "formats/cicp.h"
 
 namespace tonemill {
@@ -51,6 +53,30 @@ void pack_ycbcr(const Image& rgb, int top, VideoFrame& frame) {
   }
 }
 
+/// Whether its boxes fill the file exactly, with the index among them. After a write that failed, ffmpeg 5.1
+/// still exits with 0.
+bool is_whole_movie(const Path& path) {
+  std::ifstream file(path, std::ios::binary);
+  const auto read_number = [&](int bytes) {
+    std::uint64_t number = 0;
+    for (int i = 0; i < bytes; ++i) number = number << 8 | static_cast<std::uint8_t>(file.get());
+    return number;
+  };
+  const std::uint64_t file_bytes = file_size(path);
+  std::set<std::string> types;
+  for (std::uint64_t at = 0; at < file_bytes;) {
+    file.seekg(static_cast<std::streamoff>(at));
+    std::uint64_t size = read_number(4);
+    std::string type(4, 0);
+    file.read(type.data(), 4);
+    if (size == 1) size = read_number(8);
+    if (!file || size < 8 || size > file_bytes - at) return false;
+    types.insert(type);
+    at += size;
+  }
+  return types.contains("moov") && types.contains("mdat");
+}
+
 std::string kind_of(const VideoFrame& frame) {
   return fmt::format("{} x {}, {}", frame.extent.width, frame.extent.height, frame.signal.describe());
 }
@@ -84,7 +110,7 @@ std::string frame_rate(double per_second) {
   return is_ntsc ? fmt::format("{}/1001", 1000 * ntsc) : fmt::format("{}", per_second);
 }
 
-Names ffmpeg_command(const VideoFrame& frame, double frames_per_second, const Path& output) {
+Names ffmpeg_command(const VideoFrame& frame, const VideoTime& time, const Path& output) {
   const Cicp cicp = *cicp_of(frame.signal);
   // They describe the input too, so that ffmpeg sees nothing to convert.
   const Names tags{"-color_primaries",
@@ -105,13 +131,14 @@ Names ffmpeg_command(const VideoFrame& frame, double frames_per_second, const Pa
       "-video_size",
       fmt::format("{}x{}", frame.extent.width, frame.extent.height),
       "-framerate",
-      frame_rate(frames_per_second),
+      frame_rate(time.frames_per_second),
       "-i",
       "pipe:0"};
   const Names ending{"-vf", fmt::format("setsar={}:max=10000", frame.pixel_aspect), "-movflags",
                      "+faststart+write_colr", "file:" + absolute(output).string()};
   Names command{"ffmpeg", "-loglevel", "error", "-y"};
-  for (const Names& part : {tags, input, tags, codec_options(frame), ending})
+  const Names timecode = time.timecode ? Names{"-timecode", *time.timecode} : Names();
+  for (const Names& part : {tags, input, tags, codec_options(frame), timecode, ending})
     command.insert(command.end(), part.begin(), part.end());
   return command;
 }
@@ -119,7 +146,9 @@ Names ffmpeg_command(const VideoFrame& frame, double frames_per_second, const Pa
 }  // namespace
 
 const OutputFormat* video_format_of(const Path& path) {
-  static const std::array<OutputFormat, 2> formats{{{".mp4", nullptr, {8, 10}}, {".mov", nullptr, {10}, 10}}};
+  static const std::array<OutputFormat, 2> formats{
+      {{".mp4", nullptr, {8, 10}, {}, 32, 0, ColourTags::code_points},
+       {".mov", nullptr, {10}, 10, 32, 0, ColourTags::code_points}}};
   const auto* found =
       std::ranges::find(formats, lower_case(path.extension().string()), &OutputFormat::extension);
   return found != formats.end() ? found : nullptr;
@@ -127,26 +156,28 @@ const OutputFormat* video_format_of(const Path& path) {
 
 VideoFrame VideoFrame::of(const OutputFormat& format, const OutputImage& image) {
   if (!cicp_of(image.signal)) wrong_call("a video cannot be tagged as {}", image.signal.describe());
-  if (image.signal.is_absolute() && image.depth_bits == 8) wrong_call("HDR video needs --depth 10");
+  if (image.signal.is_absolute() && image.depth_bits == 8)
+    wrong_call({"use", {"depth", "10"}}, "HDR video needs 10 bits");
   const auto even = [](int side) { return side + side % 2; };
   VideoFrame frame{{even(image.extent.width), even(image.extent.height)},
                    image.signal,
                    image.pixel_aspect,
-                   std::min(image.depth_bits, 10),
+                   image.depth_bits,
                    format.extension == ".mp4"};
   const std::size_t plane_bytes =
       std::size_t{frame.depth_bits == 8 ? 1U : 2U} * frame.extent.width * frame.extent.height;
   frame.planes.resize(plane_bytes * (frame.halves_chroma_rows ? 3 : 4) / 2);
   for_each_band(image.extent.height, even(image.band_rows), [&](int y, int count) {
-    const Image band = Image::planar({image.extent.width, count}, 3);
-    image.render(y, band);
+    // By way of a PNG's codes, so that a video of rendered frames is the video of their sources.
+    const Image codes =
+        Image::planar({image.extent.width, count}, 3, frame.depth_bits == 8 ? Sample::u8 : Sample::u16);
+    const Image band = Image::planar(codes.extent, 3);
+    image.render(y, codes);
+    copy_pixels(codes, band);
     (frame.depth_bits == 8 ? pack_ycbcr<std::uint8_t> : pack_ycbcr<std::uint16_t>)(band, y, frame);
   });
   return frame;
 }
-
-VideoFile::VideoFile(const Path& path, double frames_per_second)
-    : file_(path), frames_per_second_(frames_per_second) {}
 
 void VideoFile::check(const VideoFrame& frame) const {
   if (ffmpeg_ && kind_of(frame) != kind_) fail("it gives {}, but the video is {}", kind_of(frame), kind_);
@@ -154,15 +185,17 @@ void VideoFile::check(const VideoFrame& frame) const {
 
 void VideoFile::add(const VideoFrame& frame) {
   check(frame);
-  if (!ffmpeg_) ffmpeg_.emplace(ffmpeg_command(frame, frames_per_second_, file_.draft()));
+  if (!ffmpeg_) ffmpeg_.emplace(ffmpeg_command(frame, time_, file_.draft()));
   kind_ = kind_of(frame);
   ffmpeg_->write(frame.planes);
 }
 
-void VideoFile::commit() {
+void VideoFile::finish() {
   if (!ffmpeg_) fail("there is no frame to make a video of");
-  ffmpeg_->finish();
-  file_.commit();
+  const std::string words = ffmpeg_->finish().last_words;
+  if (!is_whole_movie(file_.draft()))
+    fail("cannot write {}: ffmpeg cut it short{}{}", file_.target().string(), words.empty() ? "" : ": ",
+         words);
 }
 
 }  // namespace tonemill

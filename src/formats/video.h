@@ -23,18 +23,24 @@ struct VideoFrame {
   static VideoFrame of(const OutputFormat& format, const OutputImage& image);
 };
 
+struct VideoTime {
+  double frames_per_second = 24;
+  std::optional<std::string> timecode = {};  ///< Of the first frame.
+};
+
 class VideoFile {
  public:
-  VideoFile(const Path& path, double frames_per_second);
+  VideoFile(AtomicFile& file, VideoTime time) : file_(file), time_(std::move(time)) {}
 
   /// The first frame settles the size and the colours, and a later one that differs is refused.
   void check(const VideoFrame& frame) const;
   void add(const VideoFrame& frame);
-  void commit();
+  /// Fails unless the file is whole. It is then ready to be committed.
+  void finish();
 
  private:
-  AtomicFile file_;
-  double frames_per_second_;
+  AtomicFile& file_;
+  VideoTime time_;
   std::string kind_;
   std::optional<Process> ffmpeg_;
 };

@@ -1,5 +1,8 @@
 #include "graph/matrix.h"
 
+#include <algorithm>
+#include <optional>
+
 namespace tonemill {
 namespace {
 
@@ -8,7 +11,27 @@ Value cofactor(const Matrix& m, int i, int j) {
   return at(1, 1) * at(2, 2) - at(1, 2) * at(2, 1);
 }
 
+bool is_constant_row(const Value& row) {
+  return row->op == Op::join &&
+         std::ranges::all_of(row->args, [](const Value& each) { return each->op == Op::constant; });
+}
+
+std::optional<Value> merged_product(const Matrix& m, const Value& c) {
+  if (c->op == Op::multiply && c->args[1]->width == 1) {
+    const std::optional<Value> unscaled = merged_product(m, c->args[0]);
+    return unscaled ? std::optional(*unscaled * c->args[1]) : std::nullopt;
+  }
+  const auto is_row_of_product = [&](const Value& channel) {
+    return channel->op == Op::dot && is_constant_row(channel->args[0]) &&
+           &channel->args[1].node() == &c[0]->args[1].node();
+  };
+  if (c->op != Op::join || !std::ranges::all_of(c->args, is_row_of_product)) return std::nullopt;
+  return m * Matrix::of([&](int i, int j) { return c[i]->args[0][j]; }) * c[0]->args[1];
+}
+
 }  // namespace
+
+Value chained_product(const Matrix& m, const Value& c) { return merged_product(m, c).value_or(m * c); }
 
 Value Matrix::determinant() const {
   return dot(row(0), rgb(cofactor(*this, 0, 0), cofactor(*this, 0, 1), cofactor(*this, 0, 2)));

@@ -31,4 +31,8 @@ struct Matrix {
 Value operator*(const Matrix& m, const Value& c);
 Matrix operator*(const Matrix& a, const Matrix& b);
 
+/// `m * c`, but if `c` is itself a constant matrix's product, scaled or not, the two matrices become one. A
+/// round trip then cancels in double, where in float one bright channel would swamp the others.
+Value chained_product(const Matrix& m, const Value& c);
+
 }  // namespace tonemill

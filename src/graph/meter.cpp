@@ -5,22 +5,38 @@
 
 namespace tonemill {
 
-std::optional<double> trimmed_mean(std::vector<WeightedStops> samples, double trim) {
-  std::erase_if(samples, [](const WeightedStops& sample) {
+Brightnesses::Brightnesses(std::vector<WeightedStops> samples) : sorted_(std::move(samples)) {
+  std::erase_if(sorted_, [](const WeightedStops& sample) {
     return !(sample.weight > 0 && std::isfinite(sample.stops));
   });
-  if (samples.empty()) return std::nullopt;
-  std::ranges::stable_sort(samples, {}, &WeightedStops::stops);
-  double total = 0;
-  for (const WeightedStops& sample : samples) total += sample.weight;
-  const auto kept = [&](double weight) { return std::clamp(weight, trim * total, (1 - trim) * total); };
+  std::ranges::stable_sort(sorted_, {}, &WeightedStops::stops);
+  for (const WeightedStops& sample : sorted_) total_weight_ += sample.weight;
+}
+
+double Brightnesses::mean_between(double low_share, double high_share) const {
+  const auto kept = [&](double weight) {
+    return std::clamp(weight, low_share * total_weight_, high_share * total_weight_);
+  };
   double sum = 0;
   double below = 0;
-  for (const auto& [stops, weight] : samples) {
+  for (const auto& [stops, weight] : sorted_) {
     sum += stops * (kept(below + weight) - kept(below));
     below += weight;
   }
-  return sum / (kept(total) - kept(0));
+  return sum / (kept(total_weight_) - kept(0));
+}
+
+std::optional<double> Meter::target_stops(const Brightnesses& over_grey) const {
+  if (over_grey.is_empty()) return std::nullopt;
+  const double typical = over_grey.trimmed_mean(trim);
+  if (!weighs_highlights) return typical;
+
+  // A night with lamps and a room with a window have the same spread of light. Only the level tells them
+  // apart, so highlights hold back a lift in full, but add little to a darkening.
+  constexpr double headroom_stops = 3.5;  // About where the usual curves reach white.
+  constexpr double most_darkening_stops = 1;
+  const double excess = std::max(over_grey.highlights() - typical - headroom_stops, 0.0);
+  return std::clamp(0.0, typical + std::min(excess / 4, most_darkening_stops), typical + excess);
 }
 
 std::optional<double> Meter::target_stops(const Image& cells) const {
@@ -28,15 +44,7 @@ std::optional<double> Meter::target_stops(const Image& cells) const {
   for (int y = 0; y < cells.extent.height; ++y) {
     for (int x = 0; x < cells.extent.width; ++x) samples.push_back({cells.get(x, y, 0), cells.get(x, y, 1)});
   }
-  return trimmed_mean(samples, trim);
-}
-
-double Adaptation::step(const Meter& meter, double target_stops, double dt_seconds) {
-  const double previous = recent_stops_.empty() ? target_stops : recent_stops_.back();
-  const double rate = target_stops > previous ? meter.rise_rate_per_second : meter.fall_rate_per_second;
-  recent_stops_.push_back(previous + (target_stops - previous) * (1 - std::pow(10, -rate * dt_seconds)));
-  while (std::ssize(recent_stops_) > meter.lag_frames + 1) recent_stops_.pop_front();
-  return recent_stops_.front();
+  return target_stops(Brightnesses(std::move(samples)));
 }
 
 }  // namespace tonemill

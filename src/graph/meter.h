@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,9 +13,23 @@ struct WeightedStops {
   double weight;
 };
 
-/// The weighted mean of what is left once `trim` of the weight is cut from each end. It changes continuously
-/// with the samples. With no weight at all there is none.
-std::optional<double> trimmed_mean(std::vector<WeightedStops> samples, double trim);
+/// How a picture's weight is spread over brightness. All that it gives changes continuously with the samples.
+class Brightnesses {
+ public:
+  explicit Brightnesses(std::vector<WeightedStops> samples);
+
+  [[nodiscard]] bool is_empty() const { return sorted_.empty(); }
+  /// The weighted mean of what is left once `trim` of the weight is cut from each end.
+  [[nodiscard]] double trimmed_mean(double trim) const { return mean_between(trim, 1 - trim); }
+  /// About the 98th percentile.
+  [[nodiscard]] double highlights() const { return mean_between(0.97, 0.99); }
+
+ private:
+  [[nodiscard]] double mean_between(double low_share, double high_share) const;
+
+  std::vector<WeightedStops> sorted_;
+  double total_weight_ = 0;
+};
 
 /// Turns a small layer of brightnesses and weights into a uniform, which follows it over time.
 struct Meter {
@@ -27,22 +40,13 @@ struct Meter {
   double fall_rate_per_second = 0;
   int lag_frames = 0;
   bool looks_ahead = false;  ///< In a sequence that is known whole, it counts later frames too.
-
+  bool weighs_highlights = false;
   int layer = 0;
   int slot = 0;
 
-  /// None if nothing has weight.
+  /// How far the picture lies over the meter's grey. None if nothing has weight.
+  [[nodiscard]] std::optional<double> target_stops(const Brightnesses& over_grey) const;
   [[nodiscard]] std::optional<double> target_stops(const Image& cells) const;
-};
-
-/// A meter's memory.
-class Adaptation {
- public:
-  /// Moves toward the target, and returns the value of `lag_frames` ago. The first step arrives at once.
-  double step(const Meter& meter, double target_stops, double dt_seconds);
-
- private:
-  std::deque<double> recent_stops_;
 };
 
 }  // namespace tonemill

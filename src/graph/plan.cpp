@@ -63,6 +63,9 @@ Value Plan::convolve(const Value& colour, Extent extent, const Stencil& stencil)
 }
 
 Value Plan::add_meter(Meter meter, const Value& stops, const Value& weight, Extent extent) {
+  // Of a look's several targets, the first is metered for all.
+  if (const auto known = std::ranges::find(meters, meter.id, &Meter::id); known != meters.end())
+    return uniform(known->slot);
   meter.layer = layer_count();
   add_result({stops, weight}, extent);
   Value reading = add_uniform(meter.id + ".reading", 0);

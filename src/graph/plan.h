@@ -67,7 +67,7 @@ enum class Precision {
   eight_bits,  ///< Within a small part of an 8-bit code, which lets curves become tables.
 };
 
-/// Everything that a back end needs to make a picture. The last layer is the result.
+/// Everything that a back end needs to make a picture. The last layer is the result, or one of them.
 struct Plan {
   std::vector<Layer> layers;
   std::vector<Meter> meters;

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "jobs/input.h"
-#include "jobs/look_choice.h"
+#include "engine/scene.h"
+#include "products/look_choice.h"
 
 namespace tonemill {
 
@@ -19,6 +19,6 @@ struct CompareJob {
 };
 
 /// Returns the figures, where there are any.
-std::string compare(const CompareJob& job);
+std::string compare(const CompareJob& job, const Session& session);
 
 }  // namespace tonemill

@@ -4,16 +4,16 @@
 
 #include "backends/vulkan/gpu.h"
 #include "core/simd.h"
-#include "jobs/file_assets.h"
+#include "engine/pipeline.h"
 #include "look/look_file.h"
-#include "look/planner.h"
 #include "stages/catalogue.h"
 
 namespace tonemill {
 namespace {
 
 std::string values_with_unit(const Parameter& parameter) {
-  return parameter.describe_values() + (parameter.unit.empty() ? "" : " (" + parameter.unit + ")");
+  return parameter.describe_values() + (parameter.unit.empty() ? "" : " (" + parameter.unit + ")") +
+         (parameter.is_live ? ", live" : "");
 }
 
 std::string signal_needed(const Takes& takes) {
@@ -60,8 +60,9 @@ std::string list_stages() {
 
 std::string describe_stage(const std::string& type) {
   const Stage stage = Origin{"stages", Error::Kind::wrong_call}.blame([&]() { return stage_of_type(type); });
-  std::string text = fmt::format("{}: {}\nTakes {}.\nFidelity: {}. Source: {}.\n", stage.type, stage.summary,
-                                 signal_needed(stage.takes), name_of(stage.fidelity), stage.source);
+  std::string text =
+      fmt::format("{}: {}\nRole: {}. Takes {}.\nFidelity: {}. Source: {}.\n", stage.type, stage.summary,
+                  name_of(stage.role), signal_needed(stage.takes), name_of(stage.fidelity), stage.source);
   for (const Parameter& parameter : stage.parameters) {
     text += fmt::format("\n  {} = {}\n      {}\n      Takes {}.\n", parameter.name,
                         to_text(parameter.initial), parameter.help, values_with_unit(parameter));
@@ -75,23 +76,23 @@ std::string stage_reference_page() {
 <!-- Written by `tonemill stages --markdown`. Change the stage's declaration, then run `./dev docs`. -->
 
 Fidelity is **exact** for a published formula, **derived** for one that was recovered and agrees with published
-measurements, and **approximate** for a stand-in. [Looks](looks.md) says how stages are put together.
+measurements, and **approximate** for a stand-in. [Looks](looks.md) says how stages are put together,
+and where each role belongs. A **live** number can change from frame to frame, or in a shader, with nothing compiled again.
 )";
   for (const Stage& stage : catalogue()) {
-    text += fmt::format("\n## `{}`\n\n{}\n\nTakes {}. Fidelity: {}. Source: {}.\n{}", stage.type,
-                        stage.summary, signal_needed(stage.takes), name_of(stage.fidelity), stage.source,
-                        parameter_table(stage.parameters));
+    text += fmt::format("\n## `{}`\n\n{}\n\nRole: {}. Takes {}. Fidelity: {}. Source: {}.\n{}", stage.type,
+                        stage.summary, name_of(stage.role), signal_needed(stage.takes),
+                        name_of(stage.fidelity), stage.source, parameter_table(stage.parameters));
   }
   return text + "\n## The `[input]` table\n" + parameter_table(input_parameters()) +
          "\n## The `[output]` table\n" + parameter_table(output_parameters());
 }
 
-std::string explain(const LookOptions& options) {
-  const ChosenLook chosen = choose_look(options);
+std::string explain(const LookOptions& options, const InputFiles& files) {
+  const ChosenLook chosen = choose_look(options, files);
   const Look& look = chosen.look;
-  FileAssets assets;
-  const PlanInput input{.extent = {3840, 2160}};
-  const PlannedLook planned = plan_look(look, input, {}, assets);
+  const SceneDescription scene{.extent = {3840, 2160}, .has_extent = false};
+  const PlannedLook planned = Pipeline(look, scene, {Target()}, files).planned();
 
   Names lines{fmt::format("look {}{}", chosen.name, look.description.empty() ? "" : ": " + look.description),
               fmt::format("input: {}, 1 = {} cd/m²", planned.input.describe(), planned.input.nits_per_unit)};
@@ -104,11 +105,11 @@ std::string explain(const LookOptions& options) {
                                  : "      switched off");
   }
   try {
-    const PlannedLook coded = plan_look(look, input, {PlanOutput::Form::codes}, assets);
-    lines.push_back(fmt::format("output: {}, {} bits, dither {}", coded.output.describe(), coded.depth_bits,
+    const PlannedResult coded = Pipeline(look, scene, {{Target::Form::codes}}, files).result();
+    lines.push_back(fmt::format("output: {}, {} bits, dither {}", coded.signal.describe(), *coded.depth_bits,
                                 look.output.text("dither")));
   } catch (const Error& error) {
-    lines.push_back(fmt::format("output: {}", error.what()));
+    lines.push_back(fmt::format("output: {}", error.message().text));
   }
   const auto passes =
       std::ranges::count_if(planned.plan.layers, [](const Layer& layer) { return !layer.source; });

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "jobs/look_choice.h"
+#include "products/look_choice.h"
 
 namespace tonemill {
 
@@ -17,6 +17,6 @@ std::string describe_stage(const std::string& type);
 std::string stage_reference_page();
 
 /// What a look does, stage by stage.
-std::string explain(const LookOptions& options);
+std::string explain(const LookOptions& options, const InputFiles& files = {});
 
 }  // namespace tonemill

@@ -2,53 +2,16 @@
 
 #include <nlohmann/json.hpp>
 
-#include "formats/corona/coffi.h"
-#include "formats/corona/elements.h"
-#include "formats/exr/exr.h"
-#include "formats/fromsoft/dcx.h"
-#include "formats/fromsoft/tpf.h"
-#include "importers/fromsoft.h"
-#include "jobs/corona_settings.h"
-#include "jobs/look_choice.h"
-#include "jobs/statistics.h"
+#include "analysis/statistics.h"
+#include "products/look_choice.h"
 
 namespace tonemill {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using Json = Facts;
 
-Json describe_operator(const CoronaOperator& op) {
-  Json facts{{"class", "Chaos." + op.name + "Operator"},
-             {"entity", op.entity},
-             {"id", op.id},
-             {"enabled", op.is_enabled()},
-             {"params", Json::object()}};
-  for (const CoronaOperator::Field& field : op.fields) {
-    if (field.name == "enabled") continue;
-    Json& value = facts["params"][field.name];
-    for (const double number : field.numbers)
-      value.push_back(field.type == "bool" ? Json(number != 0) : Json(shortest(number)));
-    if (value.size() <= 1) value = value.empty() ? Json(field.text) : Json(value[0]);
-  }
-  return facts;
-}
-
-Json describe_conf(const Conf& conf) {
-  Json facts{{"settings", Json::object()}};
-  for (const Conf::Property& property : conf.properties) {
-    if (lower_case(property.name) != "colormap.pipeline") {
-      facts["settings"][property.name] = property.value;
-    } else if (!property.value.empty()) {
-      for (const CoronaOperator& op :
-           Origin{property.place}.blame([&] { return decode_coffi(property.value); }))
-        facts["stack"].push_back(describe_operator(op));
-    }
-  }
-  return facts;
-}
-
-Json describe_image(const Path& path, const InputOptions& options) {
-  const ImageFile image = open_input(path, options);
+Json describe_image(const Path& path, const InputOptions& options, const InputFiles& files) {
+  const ImageFile image = open_input(path, options, files);
   const Statistics statistics = measure(*image.stored);
   Json facts{
 
@@ -69,61 +32,12 @@ Json describe_image(const Path& path, const InputOptions& options) {
       {"max", statistics.highest},
       {"negative_samples", statistics.negative},
       {"nonfinite_samples", statistics.non_finite},
-      {"look", is_corona_file(image) ? "from its Corona header" : choose_look({}, &image).name}};
-  if (!is_corona_file(image)) return facts;
-  facts["layers"] = Json::array();
-  for (const Element& element : elements_of(image)) {
-    facts["layers"].push_back(element.layer);
-    facts["elements"][element.name] = element.is_tone_mapped ? "tone-mapped" : "raw";
+      {"look", nullptr}};
+  for (const Product& product : products()) {
+    if (product.describe_image != nullptr) product.describe_image(image, facts);
   }
-  facts.update(describe_conf(conf_of_header(image.attributes, path.string())));
+  if (facts["look"].is_null()) facts["look"] = choose_look({}, files, &image).name;
   return facts;
-}
-
-Json describe_gparam(const Gparam& gparam) {
-  Json facts{{"format", "GPARAM"},
-             {"axis_offset_hours", gparam.has_day_axis ? gparam.axis_offset_hours : 0},
-             {"groups", Json::object()}};
-  for (const Gparam::Group& group : gparam.groups) {
-    if (!is_post_processing(group)) continue;
-    for (const Gparam::Field& field : group.fields) {
-      Json& rows = facts["groups"][group.key][field.key] = Json::array();
-      for (const Gparam::Row& row : field.rows) {
-        Json value = Json::array();
-        for (const double number : row.value) value.push_back(shortest(number));
-        rows.push_back(
-            {{"id", row.id}, {"time", shortest(row.time)}, {"value", value.size() == 1 ? value[0] : value}});
-      }
-    }
-  }
-  return facts;
-}
-
-Json describe_package(const std::vector<Texture>& textures) {
-  Json facts{{"format", "TPF"}, {"textures", names_of(textures)}, {"strips", Json::object()}};
-  for (const Texture& texture : textures) {
-    if (const std::optional<int> id = lut_id_of(texture.name))
-      facts["strips"][texture.name] = fmt::format("LUT {}", *id);
-  }
-  return facts;
-}
-
-Json describe_any(const Path& path, const InputOptions& options) {
-  const Origin origin{path.string()};
-  const std::string start = origin.blame([&] { return read_start(path, 1024); });
-  if (!start.starts_with(exr_signature) && holds_corona_settings(path)) {
-    Json facts{{"format", "Corona settings"}};
-    facts.update(describe_conf(
-        Conf::parse(origin.blame([&] { return read_file(path, max_conf_mib); }), path.string())));
-    return facts;
-  }
-  if (!start.starts_with(dcx_signature) && !start.starts_with(tpf_signature) && !is_gparam(start))
-    return describe_image(path, options);
-  return origin.blame([&] {
-    const std::string bytes = read_game_file(path);
-    return bytes.starts_with(tpf_signature) ? describe_package(parse_tpf(bytes))
-                                            : describe_gparam(parse_gparam(bytes));
-  });
 }
 
 std::string plain(const Json& value) {
@@ -158,7 +72,9 @@ std::string as_lines(const Json& facts, const std::string& indent) {
 
 std::string describe_file(const Path& path, const InputOptions& options, bool as_json) {
   Json facts{{"file", path.string()}};
-  facts.update(describe_any(path, options));
+  const InputFiles files;
+  const std::optional<Facts> own = ask_products(&Product::describe_file, path, files);
+  facts.update(own ? *own : describe_image(path, options, files));
   if (as_json) return facts.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
   return as_lines(facts, "");
 }

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "jobs/input.h"
+#include "engine/scene.h"
 
 namespace tonemill {
 

@@ -46,6 +46,12 @@ void assign(Step& step, std::string_view key, std::string_view value) {
   }
 }
 
+Names input_encodings() {
+  Names names = transfer_names();
+  names.emplace_back(own_encoding);
+  return names;
+}
+
 }  // namespace
 
 const Parameters& input_parameters() {
@@ -53,11 +59,14 @@ const Parameters& input_parameters() {
       choice("primaries", nullptr, Primaries::names(),
              "What files are converted to. By default, those of the first stage that needs some, or else "
              "rec709."),
-      choice("encoding", "linear", transfer_names(),
-             "What files are converted to, for a look that starts on encoded values."),
-      number("nits_per_unit", reference_white_nits, {1e-3, 1e6}, {80, 400}, "cd/m²",
-             "The luminance of linear 1. PQ and HLG files are scaled to it; other files are taken to be in "
-             "it.")};
+      choice("encoding", "linear", input_encodings(),
+             "What files are converted to, for a look that starts on encoded values. With `own`, a finished "
+             "picture keeps its encoding and primaries, and is decoded only for the stages that need light."),
+      flag("hdr10", false, "Take an untagged 10-bit DDS for an HDR10 frame."),
+      structural(number(
+          "nits_per_unit", reference_white_nits, {1e-3, 1e6}, {80, 400}, "cd/m²",
+          "The luminance of linear 1. PQ and HLG files are scaled to it; other files are taken to be in "
+          "it."))};
   return parameters;
 }
 
@@ -66,14 +75,15 @@ const Parameters& output_parameters() {
       choice("encoding", nullptr, transfer_names(),
              "By default srgb, or pq after an HDR tone mapper. A picture that a stage has encoded is not "
              "encoded again."),
-      number("gamma", 2.2, {1, 4}, {1.8, 2.6}, "", "For the gamma encoding."),
+      structural(number("gamma", 2.2, {1, 4}, {1.8, 2.6}, "", "For the gamma encoding.")),
       choice("primaries", nullptr, Primaries::names(), "By default rec709, or rec2020 for pq and hlg."),
       choice("dither", "blue-noise", {"blue-noise", "none"},
              "Triangular noise of one step either way, added to the encoded value."),
       file("dither_mask", "A square image whose levels replace our own mask's."),
       flag("dither_extremes", false, "Dither exact black and white too."),
       integer("depth", unset, {8, 16},
-              "Bits in a PNG, unless `--depth` is given: 8, 10 or 16. By default 8, or 16 for pq, hlg and "
+              "Bits in a PNG, unless the option `depth` is given: 8, 10 or 16. By default 8, or 16 for pq, "
+              "hlg and "
               "linear.")};
   return parameters;
 }
@@ -90,15 +100,118 @@ Step& Look::add(std::string_view type, const Origin& origin, const std::string& 
   return steps.emplace_back(Step{&stage, Arguments(stage.parameters), name, origin});
 }
 
-void Look::add_from_text(std::string_view text, const Origin& origin) {
+Step& Look::add_from_text(std::string_view text, const Origin& origin, Placing placing) {
   text = trim(text);
   const std::string_view type = text.substr(0, text.find_first_of(" \t"));
   const std::vector<Assignment> assignments = parse_assignments(text.substr(type.size()));
   const auto id = std::ranges::find(assignments, "id", &Assignment::first);
-  Step& added = add(type, origin, id != assignments.end() ? std::string(id->second) : "");
+  Step added = add(type, origin, id != assignments.end() ? std::string(id->second) : "");
+  steps.pop_back();
+
+  std::optional<std::size_t> index;
   for (const auto& [key, value] : assignments) {
-    if (key != "id") assign(added, key, value);
+    if (key == "before" || key == "after") {
+      if (index) fail("give either before or after, once");
+      index = index_of(value) + (key == "after" ? 1 : 0);
+    } else if (key != "id") {
+      assign(added, key, value);
+    }
   }
+  if (!index) index = placing == Placing::by_role ? place_by_role(added) : steps.size();
+  return insert(std::move(added), *index);
+}
+
+std::size_t Look::index_of(std::string_view id) { return &step(id) - steps.data(); }
+
+std::size_t Look::place_by_role(const Step& step) {
+  if (!step.stage->works_on_scene_light()) return steps.size();
+  std::size_t index = end_of_scene_light();
+  for (const std::string& read :
+       {step.input, step.stage->takes_second_picture() ? step.args.text_or("from", "") : ""}) {
+    if (!read.empty()) index = std::max(index, index_of(read) + 1);
+  }
+  return index;
+}
+
+Step& Look::insert(Step step, std::size_t index) {
+  // Otherwise the next stage would read past it, and it would do nothing.
+  if (index < steps.size() && step.input.empty()) std::swap(step.input, steps[index].input);
+  return *steps.insert(steps.begin() + static_cast<std::ptrdiff_t>(index), std::move(step));
+}
+
+void Look::move(const std::string& id, Side side, const std::string& neighbour) {
+  if (index_of(id) == index_of(neighbour)) fail("a stage cannot be moved beside itself");
+  Step moved = step(id);
+  steps.erase(steps.begin() + static_cast<std::ptrdiff_t>(index_of(id)));
+  insert(std::move(moved), index_of(neighbour) + (side == Side::after ? 1 : 0));
+}
+
+void Look::remove(const std::string& id) {
+  const std::size_t index = index_of(id);
+  const auto reader = std::ranges::find(steps, id, &Step::input);
+  if (reader != steps.end()) fail("the stage '{}' reads it", reader->id);
+  if (index + 1 < steps.size() && steps[index + 1].input.empty()) steps[index + 1].input = steps[index].input;
+  steps.erase(steps.begin() + static_cast<std::ptrdiff_t>(index));
+}
+
+std::size_t Look::end_of_scene_light() const {
+  const auto first = [&](const auto& is_wanted) -> std::size_t {
+    return std::ranges::find_if(steps, is_wanted) - steps.begin();
+  };
+  const std::size_t mapped = first([](const Step& each) {
+    return each.enabled && (each.stage->role == Role::tone_mapper || each.stage->role == Role::encoding);
+  });
+  if (mapped < steps.size()) return mapped;
+  // With no tone mapper at work, a LUT may be doing that job, or one may be switched on again.
+  return first([](const Step& each) {
+    return each.stage->role == Role::grade || each.stage->role == Role::tone_mapper;
+  });
+}
+
+bool Look::aim_at_display(double peak_nits) {
+  const auto mapper = std::find_if(steps.rbegin(), steps.rend(), [](const Step& each) {
+    return each.enabled && each.stage->role == Role::tone_mapper;
+  });
+  if (mapper == steps.rend() || mapper->stage->peak_key.empty()) return false;
+  Origin::of({"peak_nits", to_text(peak_nits)}).blame([&] {
+    mapper->args.set(mapper->stage->peak_key, peak_nits);
+  });
+
+  const Signal encoded{.transfer = transfer_named(output.text_or("encoding", "srgb"))};
+  if (encoded.is_absolute() || encoded.is_linear()) return true;
+  if (output.text_or("primaries", "") == rec709.name()) output.set("primaries", {});
+  if (output.has("depth") && output.integer("depth") == 8) output.set("depth", {});
+  output.set("encoding", name_of(Transfer::pq));
+  return true;
+}
+
+void refuse_hdr_display() {
+  Names able;
+  for (const Stage& stage : catalogue()) {
+    if (!stage.peak_key.empty()) able.push_back(stage.type);
+  }
+  wrong_option(
+      {"peak_nits"},
+      fmt::format("only the stages {} can map to an HDR display, and none is the look's last tone mapper",
+                  join(able)));
+}
+
+void Look::set_number(std::string_view name, double value) {
+  const Parameter& parameter = parameter_of_uniform(name);
+  Arguments& args = step(name.substr(0, name.rfind('.'))).args;
+  const std::size_t bracket = name.find('[', name.rfind('.'));
+  if (bracket == std::string_view::npos) {
+    args.set(parameter.name, value);
+    return;
+  }
+  Numbers numbers = parameter.kind == Parameter::Kind::numbers ? args.numbers(parameter.name) : Numbers();
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    if (name.substr(bracket) != fmt::format("[{}]", i)) continue;
+    numbers[i] = value;
+    args.set(parameter.name, numbers);
+    return;
+  }
+  fail("{} has no element {}", parameter.name, excerpt(name.substr(bracket)));
 }
 
 void Look::set_from_text(std::string_view assignment) {

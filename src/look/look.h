@@ -21,11 +21,26 @@ struct Step {
   bool enabled = true;
   std::string input = {};    ///< The id of the stage that it reads, if not the one before.
   std::string comment = {};  ///< For a look that is written out.
+
+  [[nodiscard]] bool does_the_same_as(const Step& other) const {
+    return id == other.id && args == other.args && enabled == other.enabled && input == other.input;
+  }
 };
 
 /// The keys of a look's `[input]` and `[output]` tables.
 const Parameters& input_parameters();
 const Parameters& output_parameters();
+
+/// As the input encoding: a finished picture keeps its own.
+inline constexpr const char* own_encoding = "own";
+
+/// Where a stage goes when nothing says.
+enum class Placing {
+  last,
+  by_role,  ///< Before the tone mapper if it works on scene light, and otherwise last.
+};
+
+enum class Side { before, after };
 
 struct Look {
   std::string description;
@@ -36,14 +51,28 @@ struct Look {
   /// Appends a stage. With no `id` it gets its type, numbered from 2 if that is taken.
   Step& add(std::string_view type, const Origin& origin = {}, const std::string& id = {});
 
-  /// Appends a stage written as `TYPE key=value ...`.
-  void add_from_text(std::string_view text, const Origin& origin);
+  /// Adds a stage written as `TYPE key=value ...`, in which `before=ID` or `after=ID` overrules `placing`.
+  Step& add_from_text(std::string_view text, const Origin& origin, Placing placing = Placing::last);
+
+  void move(const std::string& id, Side side, const std::string& neighbour);
+  void remove(const std::string& id);
 
   /// Applies `ID.KEY=VALUE`, where ID may also be `input` or `output`.
   void set_from_text(std::string_view assignment);
 
   /// An unknown id is an error that suggests the nearest.
   Step& step(std::string_view id);
+
+  /// The index of the step at which the picture stops being scene light, or else the number of steps.
+  [[nodiscard]] std::size_t end_of_scene_light() const;
+
+  [[nodiscard]] bool keeps_own_encoding() const { return input.text("encoding") == own_encoding; }
+
+  /// Makes its last tone mapper map to an HDR display. False, and unchanged, if it has none that can.
+  [[nodiscard]] bool aim_at_display(double peak_nits);
+
+  /// For a name such as `cdl.slope[0]`. This changes the look, where `live_slot` changes a plan.
+  void set_number(std::string_view name, double value);
 
   /// For a name such as `cdl.slope[0]`.
   const Parameter& parameter_of_uniform(std::string_view name);
@@ -54,6 +83,13 @@ struct Look {
 
   /// Every file that its enabled stages and its output name.
   [[nodiscard]] Names files() const;
+
+ private:
+  [[nodiscard]] std::size_t index_of(std::string_view id);
+  [[nodiscard]] std::size_t place_by_role(const Step& step);
+  Step& insert(Step step, std::size_t index);
 };
+
+[[noreturn]] void refuse_hdr_display();
 
 }  // namespace tonemill

@@ -7,8 +7,6 @@
 namespace tonemill {
 namespace {
 
-constexpr std::size_t max_look_file_mib = 4;
-
 const std::vector<std::pair<std::string, std::string_view>>& built_in_texts() {
   static const std::vector<std::pair<std::string, std::string_view>> texts{
 #include "built_in_looks.inc"  // Written from looks/ by CMake.
@@ -145,11 +143,6 @@ std::string given_keys(const Arguments& args, const Path& folder) {
 
 Look parse_look(std::string_view text, const std::string& name, const Path& folder) {
   return LookReader(name, folder).read(text);
-}
-
-Look read_look_file(const Path& path, const std::optional<Path>& folder) {
-  const std::string text = Origin{path.string()}.blame([&] { return read_file(path, max_look_file_mib); });
-  return parse_look(text, path.string(), folder.value_or(path.parent_path()));
 }
 
 std::string look_as_text(const Look& look, const Path& folder) {

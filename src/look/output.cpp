@@ -1,9 +1,9 @@
 #include "look/output.h"
 
-#include "colour/encoding.h"
-#include "colour/primaries.h"
 #include "core/fail.h"
 #include "graph/functions.h"
+#include "look/alpha.h"
+#include "look/false_colour.h"
 #include "stages/output/dither.h"
 
 namespace tonemill {
@@ -28,44 +28,126 @@ Signal file_signal(const Signal& last, const Arguments& output) {
   return signal;
 }
 
-SharedTable dither_noise(const Arguments& output, Assets& assets) {
-  if (!output.has("dither_mask")) return blue_noise();
-  const std::string& path = output.text("dither_mask");
-  const Image mask = assets.image(path);
-  return Origin{path}.blame([&] { return noise_from_mask(mask); });
+/// Unless a stage has.
+void encode_for_file(WorkingPicture& picture, const Arguments& output) {
+  if (picture.signal.transfer == Transfer::ictcp)
+    fail("ICtCp has no integer codes; write an EXR, or add the stage 'linear'");
+  if (picture.signal.is_linear()) picture.convert_to(file_signal(picture.signal, output));
+}
+
+/// H.273 has code points for more, but none for what ICC profiles commonly hold beside these.
+bool has_code_points(const Signal& signal) {
+  const auto are = [&](const Primaries& primaries) { return signal.primaries.matches(primaries); };
+  return (are(rec709) || are(rec2020) || are(p3_d65)) &&
+         (signal.transfer != Transfer::gamma || signal.gamma == Signal().gamma);
+}
+
+bool can_go_back(const Signal& own, const Target& target, const Arguments& output) {
+  const bool is_overruled = output.has("primaries") || (target.peak_nits && !own.is_absolute()) ||
+                            output.text_or("encoding", name_of(own.transfer)) != name_of(own.transfer);
+  return target.form != Target::Form::values && !is_overruled &&
+         (target.tags != ColourTags::code_points || has_code_points(own));
+}
+
+/// Takes a finished picture back to its own signal if the target allows, and otherwise to light. Returns
+/// whether it went back.
+bool settle_own_signal(WorkingPicture& picture, const Target& target, const Arguments& output,
+                       const Signal& input) {
+  if (!picture.own_signal) return false;
+  Signal signal = *picture.own_signal;
+  const bool goes_back = can_go_back(signal, target, output);
+  if (target.peak_nits || (signal.is_absolute() && !goes_back)) signal.referred = Referred::hdr_display;
+  if (!goes_back) {
+    signal.transfer = Transfer::linear;
+    signal.primaries = input.primaries;
+  }
+  picture.convert_to(signal);
+  // HLG's peak is part of its encoding.
+  if (target.peak_nits && signal.transfer != Transfer::hlg) picture.signal.peak_nits = *target.peak_nits;
+  return goes_back;
+}
+
+void encode_for_screen(WorkingPicture& picture, const Arguments& output, Notes& notes) {
+  encode_for_file(picture, output);
+  const Signal signal = picture.signal;
+  if (!signal.is_absolute() && !signal.is_linear() && signal.primaries.matches(rec709)) return;
+  notes.push_back({Note::Kind::output,
+                   {fmt::format("the output is {}; the view shows it clipped to sRGB", signal.describe())}});
+  picture.colour = saturate(picture.colour);
+  picture.convert_to({.transfer = Transfer::srgb, .nits_per_unit = signal.nits_per_unit});
+}
+
+void encode_for_target(WorkingPicture& picture, const Target& target, const Arguments& output, Notes& notes) {
+  picture.set_premultiplied(false);
+  if (target.form == Target::Form::false_colour) return paint_false_colours(picture);
+  if (target.form == Target::Form::screen) return encode_for_screen(picture, output, notes);
+  if (target.sdr_signal) {
+    if (picture.signal.referred == Referred::hdr_display)
+      wrong_call("the look ends on HDR light, and this target gives SDR");
+    return picture.convert_to(*target.sdr_signal);
+  }
+  encode_for_file(picture, output);
+  if (target.peak_nits && !picture.signal.is_absolute())
+    wrong_option({"peak_nits"}, fmt::format("a stage encodes the picture as {}, which is SDR",
+                                            picture.signal.encoding_name()));
+}
+
+int code_bits_for(const Signal& signal, const Target& target, const Arguments& output,
+                  std::optional<int> own_bits) {
+  int bits = signal.is_absolute() || signal.is_linear() ? 16 : 8;
+  if (own_bits > bits && own_bits <= target.most_bits) bits = own_bits <= 10 ? 10 : 16;
+  if (output.has("depth")) bits = output.integer("depth");
+  bits = target.depth_bits.value_or(std::min(bits, target.most_bits));
+  if (bits != 8 && bits != 10 && bits != 16) wrong_call("codes have 8, 10 or 16 bits, not {}", bits);
+  return bits;
+}
+
+void add_dither(WorkingPicture& picture, const Arguments& output, double max_code, Assets& assets) {
+  SharedTable noise = blue_noise();
+  if (output.has("dither_mask")) {
+    const Image mask = assets.image(output.text("dither_mask"));
+    noise = Origin{output.text("dither_mask")}.blame([&] { return noise_from_mask(mask); });
+  }
+  const bool extremes = output.flag("dither_extremes");
+  picture.colour = dither(extremes ? saturate(picture.colour) : picture.colour, noise, max_code, extremes);
+}
+
+/// `own_bits` are those of a finished picture that has gone back to its own signal.
+int make_codes(WorkingPicture& picture, const Target& target, const Arguments& output,
+               std::optional<int> own_bits, Assets& assets) {
+  fit_alpha_to_codes(picture);
+  const int bits = code_bits_for(picture.signal, target, output, own_bits);
+  const double max_code = (1 << bits) - 1;
+  const bool has_its_noise = own_bits && *own_bits <= bits && !output.is_given("dither");
+  if (target.dither && output.text("dither") != "none" && !has_its_noise)
+    add_dither(picture, output, max_code, assets);
+  if (bits == 10) {  // Storing rounds to 8 or 16 bits only.
+    const auto rounded = [&](const Value& x) { return floor(saturate(x) * max_code + 0.5) / max_code; };
+    picture.colour = rounded(picture.colour);
+    if (picture.alpha) picture.alpha = rounded(*picture.alpha);
+  }
+  return bits;
 }
 
 }  // namespace
 
-void encode_for_file(Picture& picture, const Arguments& output) {
-  if (picture.signal.transfer == Transfer::ictcp)
-    fail("ICtCp has no integer codes; write an EXR, or add the stage 'linear'");
-  if (!picture.signal.is_linear()) return;
-  const Signal signal = file_signal(picture.signal, output);
-  picture.colour =
-      encode(convert_primaries(picture.colour, picture.signal.primaries, signal.primaries), signal);
-  picture.signal = signal;
-}
+std::optional<int> finish_for_target(WorkingPicture& picture, const Target& target, const Arguments& output,
+                                     Draft& draft, Assets& assets) {
+  const bool is_own = settle_own_signal(picture, target, output, draft.input);
+  if (target.form != Target::Form::values) encode_for_target(picture, target, output, draft.notes);
+  if (target.tags == ColourTags::none)
+    picture.convert_to({.referred = picture.signal.referred, .nits_per_unit = picture.signal.nits_per_unit});
+  if (target.shown_size || (target.pointwise && target.form == Target::Form::encoded))
+    picture.colour = saturate(picture.colour);
+  if (target.shown_size) picture.resize(target.shown_size->of(picture.extent), draft.plan);
 
-int make_codes(Picture& picture, const Arguments& output, std::optional<int> depth_bits, Assets& assets) {
-  encode_for_file(picture, output);
-  const int usual_bits = picture.signal.is_absolute() || picture.signal.is_linear() ? 16 : 8;
-  const int bits = depth_bits.value_or(output.has("depth") ? output.integer("depth") : usual_bits);
-  if (bits != 8 && bits != 10 && bits != 16) wrong_call("codes have 8, 10 or 16 bits, not {}", bits);
-
-  const double max_code = (1 << bits) - 1;
-  Value code = picture.colour;
-  if (output.text("dither") != "none") {
-    const bool extremes = output.flag("dither_extremes");
-    code = dither(extremes ? saturate(code) : code, dither_noise(output, assets), max_code, extremes);
+  if (target.holds_codes()) {
+    picture.set_premultiplied(false);
+    return make_codes(picture, target, output, is_own ? draft.scene.code_bits : std::nullopt, assets);
   }
-  picture.colour = code;
-  if (bits == 10) {  // Storing rounds to 8 or 16 bits only.
-    const auto rounded = [&](const Value& x) { return floor(saturate(x) * max_code + 0.5) / max_code; };
-    picture.colour = rounded(code);
-    if (picture.alpha) picture.alpha = rounded(*picture.alpha);
-  }
-  return bits;
+  picture.set_premultiplied(true);
+  if (picture.scene_alpha) picture.alpha = picture.scene_alpha;  // Floats hold light outside alpha as it is.
+  return std::nullopt;
 }
 
 }  // namespace tonemill

@@ -2,14 +2,13 @@
 
 #include <optional>
 
-#include "stages/context.h"
+#include "look/target.h"
 
 namespace tonemill {
 
-/// Encodes the picture as a look's `[output]` says, unless a stage has.
-void encode_for_file(Picture& picture, const Arguments& output);
-
-/// Encodes and dithers the picture as a look's `[output]` says. Returns the bits that a code has.
-int make_codes(Picture& picture, const Arguments& output, std::optional<int> depth_bits, Assets& assets);
+/// Takes the last stage's value to what the target wants, as a look's `[output]` says. Returns the bits that
+/// a code has, if it makes codes.
+std::optional<int> finish_for_target(WorkingPicture& picture, const Target& target, const Arguments& output,
+                                     Draft& draft, Assets& assets);
 
 }  // namespace tonemill

@@ -1,27 +1,12 @@
 #include "look/planner.h"
 
-#include "colour/encoding.h"
+#include <algorithm>
+
+#include "graph/functions.h"
 #include "look/output.h"
 
 namespace tonemill {
 namespace {
-
-Picture read_input(Plan& plan, const PlanInput& input, const Signal& wanted, const PlanOutput& output) {
-  const int layer = plan.add_source(input.extent, input.alpha == Alpha::none ? 3 : 4);
-  Picture picture{.colour = convert(finite(read_colour(layer)), input.signal.value_or(wanted), wanted),
-                  .signal = wanted,
-                  .extent = input.extent,
-                  .premultiplied = input.alpha == Alpha::premultiplied,
-                  .sample_images = input.sample_images};
-  if (input.alpha == Alpha::none) return picture;
-  const Value alpha = saturate(finite(read_channel(layer, alpha_channel)));
-  if (input.alpha == Alpha::straight) {
-    // What lies under a straight alpha of zero is not light, only left over.
-    picture.colour = output.keep_alpha ? select(alpha > 0, picture.colour, 0) : picture.colour * alpha;
-  }
-  if (output.keep_alpha) picture.alpha = alpha;
-  return picture;
-}
 
 void check_signal(const Takes& takes, const Signal& signal, Error::Kind kind) {
   if (!takes.encoded_too && !signal.is_linear()) {
@@ -34,38 +19,195 @@ void check_signal(const Takes& takes, const Signal& signal, Error::Kind kind) {
   }
 }
 
-void add_step(const Step& step, Context context) {
-  const Stage& stage = *step.stage;
-  Picture& picture = context.picture;
-  if (!step.input.empty()) picture = context.draft.result_of(step.input);
-  check_signal(stage.takes, picture.signal, step.origin.kind);
-  picture.set_premultiplied(stage.takes.premultiplied);
-  if (stage.fidelity == Fidelity::approximate && !stage.says_when_approximate) context.is_approximate();
-  if (stage.gives) picture.signal.referred = *stage.gives;
-  try {
-    picture.colour = stage.build(context, Value(picture.colour));
-  } catch (const StageSkipped&) {  // It stops before it changes the picture.
+/// What a finished picture goes back to. scRGB has no codes, so its light goes to HDR10's.
+Signal own_signal_of(Signal signal, const Look& look, const Signal& input) {
+  signal.stored_gain = Signal().stored_gain;
+  if (signal.referred == Referred::scene) signal.nits_per_unit = input.nits_per_unit;
+  if (signal.transfer == Transfer::scrgb) {
+    signal.transfer = Transfer::pq;
+    signal.primaries = rec2020;
   }
+  if (look.input.has("primaries")) signal.primaries = input.primaries;
+  return signal;
 }
+
+/// Of a finished picture, a grade gets the codes and any other stage the light.
+Signal signal_for(const Stage& stage, const Signal& own) {
+  Signal signal = stage.role == Role::grade && stage.takes.encoded_too ? own : own.linear();
+  signal.primaries = stage.takes.primaries.value_or(own.primaries);
+  return signal;
+}
+
+Look look_for(const Target& target, const Look& shared, const SceneDescription& scene) {
+  Look look = target.look.value_or(shared);
+  if (!target.peak_nits || look.aim_at_display(*target.peak_nits)) return look;
+  const auto maps = [](const Step& step) { return step.enabled && step.stage->role == Role::tone_mapper; };
+  const bool is_finished = look.keeps_own_encoding() && scene.signal && !scene.signal->is_linear();
+  if (!is_finished || std::ranges::any_of(look.steps, maps)) refuse_hdr_display();
+  return look;
+}
+
+/// Plans one branch after another.
+class Planner {
+ public:
+  Planner(PlannedLook& planned, Assets& assets) : planned_(planned), assets_(assets) {}
+
+  void add(const Look& look, const Branch& branch) {
+    const std::size_t shared_steps = count_shared_steps(look, branch);
+    planned_.input = input_signal(look);
+    WorkingPicture picture = shared_steps > 0 ? resume_after(look, shared_steps) : read_scene(look, branch);
+    const std::size_t end_of_scene_light = look.end_of_scene_light();
+    for (std::size_t i = shared_steps; i < look.steps.size(); ++i) {
+      if (look.steps[i].enabled) add_step(look.steps[i], picture, branch, i >= end_of_scene_light);
+    }
+    add_result(picture, look, branch);
+    if (!first_) first_ = FirstBranch{look, branch, planned_.input, planned_.steps, planned_.resized_from};
+  }
+
+  void finish() {
+    planned_.input = first_->input;
+    planned_.steps = first_->steps;
+    planned_.resized_from = first_->resized_from;
+  }
+
+ private:
+  struct FirstBranch {
+    Look look;
+    Branch branch;
+    Signal input;
+    std::vector<PlannedStep> steps;
+    std::optional<Extent> resized_from;
+  };
+
+  /// The leading steps that the first branch has planned already, up to the last enabled one.
+  [[nodiscard]] std::size_t count_shared_steps(const Look& look, const Branch& branch) const {
+    if (!first_ || first_->branch.alpha != branch.alpha || first_->branch.target.size != branch.target.size ||
+        first_->look.input != look.input || !first_->input.primaries.matches(input_signal(look).primaries))
+      return 0;
+    auto end = std::ranges::mismatch(look.steps, first_->look.steps, &Step::does_the_same_as).in1;
+    while (end != look.steps.begin() && !std::prev(end)->enabled) --end;
+    return end - look.steps.begin();
+  }
+
+  WorkingPicture resume_after(const Look& look, std::size_t step_count) {
+    const auto last = std::ranges::find(first_->steps, look.steps[step_count - 1].id, &PlannedStep::id);
+    planned_.steps.assign(first_->steps.begin(), std::next(last));
+    planned_.resized_from = first_->resized_from;
+    return last->result;
+  }
+
+  WorkingPicture read_scene(const Look& look, const Branch& branch) {
+    const SceneDescription& scene = planned_.scene;
+    const Value stored = finite(read_colour(0));
+    WorkingPicture picture{.colour = stored,
+                           .signal = scene.signal.value_or(planned_.input),
+                           .extent = scene.extent,
+                           .sample_images = scene.sample_images};
+    if (scene.alpha != Alpha::none && branch.alpha != AlphaTreatment::ignore)
+      take_alpha(picture, saturate(finite(read_channel(0, alpha_channel))), scene.alpha, branch.alpha);
+
+    if (look.keeps_own_encoding() && scene.signal && !scene.signal->is_linear()) {
+      picture.own_signal = own_signal_of(*scene.signal, look, planned_.input);
+      const bool is_only_copied = look.steps.empty() && !branch.target.size && !branch.target.shown_size &&
+                                  branch.target.holds_codes() && picture.alpha;
+      if (is_only_copied) picture.colour = stored;  // With whatever lies under a zero alpha.
+      const bool is_stored_so = picture.signal.has_encoding_of(*picture.own_signal);
+      picture.convert_to(is_stored_so ? *picture.own_signal : picture.own_signal->linear());
+    } else {
+      picture.convert_to(look.keeps_own_encoding() ? keeping_its_display(picture.signal) : planned_.input);
+    }
+
+    planned_.steps.clear();
+    planned_.resized_from.reset();
+    if (!first_) planned_.first_colour = picture.colour;
+    const auto resizes = [](const Step& step) { return step.enabled && step.stage->role == Role::resize; };
+    if (std::ranges::none_of(look.steps, resizes)) resize(picture, branch.target);
+    return picture;
+  }
+
+  /// Light that a look has already mapped is still for the display that it was mapped to.
+  [[nodiscard]] Signal keeping_its_display(Signal light) const {
+    if (light.referred == Referred::scene) return planned_.input;
+    light.primaries = planned_.input.primaries;
+    return light;
+  }
+
+  void resize(WorkingPicture& picture, const Target& target) {
+    if (!target.size) return;
+    planned_.resized_from = picture.extent;
+    picture.resize(target.size->of(picture.extent), planned_.plan);
+  }
+
+  void add_step(const Step& step, WorkingPicture& picture, const Branch& branch, bool is_past_scene_light) {
+    const Stage& stage = *step.stage;
+    const Origin origin{step.origin.place + (step.origin.place.empty() ? "" : ": ") + step.id};
+    origin.blame([&] {
+      if (!step.input.empty()) picture = planned_.result_of(step.input);
+      if (is_past_scene_light) widen_if_wanted(picture, branch);
+      if (picture.own_signal) picture.convert_to(signal_for(stage, *picture.own_signal));
+      check_signal(stage.takes, picture.signal, step.origin.kind);
+      const Signal given = picture.signal;
+      build(stage, {step.args, picture, planned_, assets_, step.id, branch.target.pointwise,
+                    branch.target.stays_live});
+      const bool has_new_signal = !picture.signal.has_encoding_of(given) ||
+                                  picture.signal.referred != given.referred ||
+                                  !picture.signal.primaries.matches(given.primaries);
+      if (has_new_signal || stage.role == Role::encoding || stage.role == Role::tone_mapper)
+        picture.own_signal.reset();
+    });
+    if (stage.role == Role::resize && !planned_.resized_from) resize(picture, branch.target);
+    planned_.steps.push_back({step.id, picture});
+  }
+
+  static void build(const Stage& stage, Context context) {
+    WorkingPicture& picture = context.picture;
+    picture.set_premultiplied(stage.takes.premultiplied);
+    if (stage.fidelity == Fidelity::approximate && !stage.says_when_approximate) context.is_approximate();
+    if (stage.role == Role::tone_mapper) picture.signal.referred = Referred::sdr_display;
+    try {
+      picture.colour = stage.build(context, Value(picture.colour));
+    } catch (const StageSkipped&) {  // It stops before it changes the picture.
+    }
+  }
+
+  void widen_if_wanted(WorkingPicture& picture, const Branch& branch) const {
+    const bool can_hide_light = planned_.scene.alpha == Alpha::premultiplied || picture.light_has_spread;
+    if (branch.alpha == AlphaTreatment::widen && can_hide_light) widen_alpha(picture);
+  }
+
+  void add_result(WorkingPicture& picture, const Look& look, const Branch& branch) {
+    const Target& target = branch.target;
+    if (picture.sample_images > 1) wrong_call("the look has no 'resolve' stage to average the samples with");
+    const Extent full_extent = planned_.resized_from.value_or(picture.extent);
+    if (target.form != Target::Form::values) widen_if_wanted(picture, branch);
+    const std::optional<int> depth_bits = finish_for_target(picture, target, look.output, planned_, assets_);
+
+    const Value& colour = picture.colour;
+    std::vector<Value> channels{colour->width == 3 ? colour : rgb(colour, colour, colour)};
+    if (picture.alpha || target.alpha_room == AlphaRoom::always)
+      channels.push_back(picture.alpha.value_or(1));
+    planned_.results.push_back(
+        {planned_.plan.layer_count(), picture.signal, depth_bits, full_extent, picture.light_has_spread});
+    planned_.plan.add_result(channels, picture.extent);
+  }
+
+  PlannedLook& planned_;
+  Assets& assets_;
+  std::optional<FirstBranch> first_;
+};
 
 }  // namespace
 
-Sources PlannedLook::sources_with(const Source& picture) const {
-  Sources sources = second_inputs;
-  sources.insert(sources.begin(), picture);
-  return sources;
-}
-
 Signal input_signal(const Look& look) {
-  Signal signal{.transfer = transfer_named(look.input.text("encoding")),
-                .nits_per_unit = look.input.number("nits_per_unit")};
+  Signal signal{.nits_per_unit = look.input.number("nits_per_unit")};
+  if (!look.keeps_own_encoding()) signal.transfer = transfer_named(look.input.text("encoding"));
   if (look.input.has("primaries")) {
     signal.primaries = Primaries::named(look.input.text("primaries"));
     return signal;
   }
   for (const Step& step : look.steps) {
     if (!step.enabled) continue;
-    if (step.stage->type == "primaries") break;
+    if (step.stage->role == Role::primaries) break;
     if (step.stage->takes.primaries) {
       signal.primaries = *step.stage->takes.primaries;
       break;
@@ -74,41 +216,24 @@ Signal input_signal(const Look& look) {
   return signal;
 }
 
-PlannedLook plan_look(const Look& look, const PlanInput& input, const PlanOutput& output, Assets& assets) {
+PlannedLook plan_look(const Look& look, const SceneDescription& scene, const std::vector<Branch>& branches,
+                      Assets& assets) {
   PlannedLook planned;
-  planned.input = input_signal(look);
-  Picture picture = read_input(planned.plan, input, planned.input, output);
-  planned.first_colour = picture.colour;
-  const auto resize = [&] {
-    if (!input.size) return;
-    planned.resized_from = picture.extent;
-    picture.resize(input.size->of(picture.extent), planned.plan);
+  planned.scene = scene;
+  const auto reads_alpha = [&](const Branch& branch) {
+    return scene.alpha != Alpha::none && branch.alpha != AlphaTreatment::ignore;
   };
-  const auto resolve = std::ranges::find_if(
-      look.steps, [](const Step& step) { return step.enabled && step.stage->resolves_samples; });
-  if (resolve == look.steps.end()) resize();
-  for (const Step& step : look.steps) {
-    if (!step.enabled) continue;
-    const Origin origin{step.origin.place + (step.origin.place.empty() ? "" : ": ") + step.id};
-    origin.blame([&] { add_step(step, {step.args, picture, planned, assets, step.id, input.pointwise}); });
-    if (resolve != look.steps.end() && &step == &*resolve) resize();
-    planned.steps.push_back({step.id, picture});
-  }
-  if (picture.sample_images > 1) wrong_call("the look has no 'resolve' stage to average the samples with");
+  planned.plan.add_source(scene.extent, std::ranges::any_of(branches, reads_alpha) ? 4 : 3);
 
-  if (output.finish) output.finish(picture, planned.plan);
-  if (output.form == PlanOutput::Form::codes) {
-    picture.set_premultiplied(false);
-    planned.depth_bits = make_codes(picture, look.output, output.depth_bits, assets);
-    if (planned.depth_bits == 8) planned.plan.precision = Precision::eight_bits;
-  } else {
-    picture.set_premultiplied(true);
-  }
-  planned.output = picture.signal;
-  const Value& colour = picture.colour;
-  std::vector<Value> channels{colour->width == 3 ? colour : rgb(colour, colour, colour)};
-  if (picture.alpha) channels.push_back(*picture.alpha);
-  planned.plan.add_result(channels, picture.extent);
+  Planner planner(planned, assets);
+  for (const Branch& branch : branches) planner.add(look_for(branch.target, look, scene), branch);
+  planner.finish();
+
+  // PQ and HLG would show a fitted curve's error in a dark channel beside a bright one.
+  const auto has_eight_bits = [](const PlannedResult& result) {
+    return result.depth_bits == 8 && !result.signal.is_absolute();
+  };
+  if (std::ranges::all_of(planned.results, has_eight_bits)) planned.plan.precision = Precision::eight_bits;
   return planned;
 }
 

@@ -1,55 +1,42 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "graph/plan.h"
-#include "look/look.h"
-#include "look/size.h"
+#include "look/alpha.h"
+#include "look/target.h"
 
 namespace tonemill {
 
-/// The picture that a look is planned for.
-struct PlanInput {
-  Extent extent{1, 1};
-  std::optional<Signal> signal = {};  ///< If not set, the numbers are already what the look takes.
-  Alpha alpha = Alpha::none;
-  int sample_images = 1;
-  std::optional<Pointwise> pointwise = {};
-  std::optional<SizeRequest> size =
-      {};  ///< Applied before the first stage, or after the samples are resolved.
+/// One target's way through a plan.
+struct Branch {
+  Target target;
+  AlphaTreatment alpha = AlphaTreatment::flatten;
 };
 
-/// What is to be made of the last stage's value.
-struct PlanOutput {
-  enum class Form {
-    values,  ///< It, as it stands.
-    codes,   ///< Encoded and dithered as `[output]` says, from 0 to 1.
-  };
-
-  Form form = Form::values;
-  std::optional<int> depth_bits = {};
-  /// Keep the input's alpha: premultiplied with values, straight with codes. Otherwise flatten onto black.
-  bool keep_alpha = false;
-  /// Runs after the last stage.
-  std::function<void(Picture&, Plan&)> finish = {};
+struct PlannedResult {
+  int layer;
+  Signal signal;
+  std::optional<int> depth_bits;  ///< Of codes.
+  Extent full_extent;             ///< What it would have if the target asked for no size.
+  bool has_spread_light;
 };
 
+/// Its steps are those of the first branch.
 struct PlannedLook : Draft {
-  Signal output;
-  int depth_bits = 0;  ///< Of codes.
+  std::vector<PlannedResult> results;
 
-  [[nodiscard]] bool has_spread_light() const {
-    return !steps.empty() && steps.back().result.light_has_spread;
-  }
-  /// All the plan's sources.
-  [[nodiscard]] Sources sources_with(const Source& picture) const;
+  /// What the exposure stages multiply the scene by.
+  [[nodiscard]] Value gain() const { return steps.empty() ? 1 : steps.back().result.gain; }
 };
 
-/// The signal that a look's first stage gets.
+/// The signal that a look's first stage gets, unless a finished picture keeps its own.
 Signal input_signal(const Look& look);
 
-PlannedLook plan_look(const Look& look, const PlanInput& input, const PlanOutput& output, Assets& assets);
+/// One plan, in which the branches share the scene and the stages that they start with alike. Only `Pipeline`
+/// calls this.
+PlannedLook plan_look(const Look& look, const SceneDescription& scene, const std::vector<Branch>& branches,
+                      Assets& assets);
 
 }  // namespace tonemill

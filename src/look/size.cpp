@@ -11,8 +11,8 @@ SizeRequest SizeRequest::parse(std::string_view typed) {
   const auto number = [&](std::string_view text, bool whole) {
     const std::optional<double> value = parse_number(text);
     if (!(value > 0 && value <= max_image_side) || (whole && *value != std::floor(*value))) {
-      wrong_call("--size is '{}', but takes 1920x1080, 1920, x1080 or 50%, up to {} a side", excerpt(typed),
-                 max_image_side);
+      wrong_option({"size", excerpt(typed)},
+                   fmt::format("it takes 1920x1080, 1920, x1080 or 50%, up to {} a side", max_image_side));
     }
     return *value;
   };

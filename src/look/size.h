@@ -15,6 +15,8 @@ struct SizeRequest {
 
   /// 1920x1080, 1920, x1080 or 50%.
   static SizeRequest parse(std::string_view typed);
+  bool operator==(const SizeRequest&) const = default;
+
   [[nodiscard]] Extent of(Extent extent) const;
 };
 

@@ -28,6 +28,11 @@ const Stage& stage_of_type(std::string_view type) {
   fail("unknown stage '{}'; {}", excerpt(type), suggest(type, types));
 }
 
+std::string name_of(Role role) {
+  return std::array{"exposure", "scene light", "resize", "primaries", "tone mapper", "grade", "encoding"}
+      [static_cast<std::size_t>(role)];
+}
+
 std::string name_of(Fidelity fidelity) {
   return std::array{"exact", "derived", "approximate"}[static_cast<std::size_t>(fidelity)];
 }

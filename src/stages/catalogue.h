@@ -13,5 +13,6 @@ const std::vector<Stage>& catalogue();
 const Stage& stage_of_type(std::string_view type);
 
 std::string name_of(Fidelity fidelity);
+std::string name_of(Role role);
 
 }  // namespace tonemill

@@ -1,34 +1,41 @@
 #include "stages/context.h"
 #include "colour/encoding.h"
+#include "graph/evaluate.h"
 #include "graph/functions.h"
 
 #include "core/fail.h"
 
 namespace tonemill {
 
-void Picture::set_premultiplied(bool wanted) {
+void WorkingPicture::set_premultiplied(bool wanted) {
   if (!alpha || premultiplied == wanted) return;
   const Value coverage = select(*alpha > 1e-6, *alpha, 1);
   colour = wanted ? colour * coverage : clamp(colour / coverage, -max_light, max_light);
   premultiplied = wanted;
 }
 
-void Picture::resize(Extent size, Plan& plan) {
+void WorkingPicture::convert_to(const Signal& wanted) {
+  if (!signal.has_encoding_of(wanted) || !signal.primaries.matches(wanted.primaries)) {
+    if (!signal.is_linear() || !wanted.is_linear()) set_premultiplied(false);
+    colour = convert(colour, signal, wanted);
+  }
+  signal = wanted;
+}
+
+void WorkingPicture::resize(Extent size, Plan& plan) {
   if (size == extent) return;
   const Resample filter = Resample::tent(extent, size);
+  const Signal before = signal;
   extent = size;
-  Signal light = signal;
-  light.transfer = Transfer::linear;
-  const bool was_premultiplied = premultiplied;
-  colour = convert(colour, signal, light);
+  convert_to(signal.linear());
   set_premultiplied(true);
   colour = plan.resample(colour, filter);
   if (alpha) alpha = plan.resample(*alpha, filter);
-  set_premultiplied(was_premultiplied);
-  colour = convert(colour, light, signal);
+  if (scene_alpha) scene_alpha = plan.resample(*scene_alpha, filter);
+  convert_to(before);
 }
 
-const Picture& Draft::result_of(const std::string& id) const {
+const WorkingPicture& Draft::result_of(const std::string& id) const {
   Names ids;
   for (const PlannedStep& step : steps) {
     if (step.id == id) return step.result;
@@ -52,21 +59,27 @@ std::optional<Value> Context::second_input() const {
   const bool is_file = args.has("file") || args.has("layer");
   if (args.has("from")) {
     if (is_file) fail("give either from, or file and layer");
-    Picture earlier = draft.result_of(args.text("from"));
+    WorkingPicture earlier = draft.result_of(args.text("from"));
     check_extent(earlier.extent, picture.extent);
     earlier.set_premultiplied(picture.premultiplied);
     return convert(earlier.colour, earlier.signal, picture.signal) * (picture.gain / earlier.gain);
   }
   if (!is_file) return std::nullopt;
   needs("a second picture");
-  const Assets::Light light = assets.light(
-      args.text_or("file", ""), args.has("layer") ? std::optional(args.text("layer")) : std::nullopt);
+  SecondPicture light;
+  if (args.has("file")) {
+    light =
+        assets.light(args.text("file"), args.has("layer") ? std::optional(args.text("layer")) : std::nullopt);
+  } else if (draft.scene.other_layer) {
+    light = draft.scene.other_layer(args.text("layer"));
+  }
   const Extent stored = draft.resized_from.value_or(picture.extent);
-  if (light.pixels) check_extent(light.pixels->extent, stored);
+  if (light.pixels && draft.scene.has_extent) check_extent(light.pixels->extent, stored);
   draft.second_inputs.push_back(light.pixels);
   picture.light_has_spread = true;
-  Picture second{convert(finite(read_colour(plan.add_source(stored, 3))), light.signal, picture.signal),
-                 picture.signal, stored};
+  WorkingPicture second{
+      convert(finite(read_colour(plan.add_source(stored, 3))), light.signal, picture.signal), picture.signal,
+      stored};
   second.resize(picture.extent, plan);
   return second.colour * picture.gain;
 }
@@ -84,8 +97,10 @@ void Context::needs(std::string_view what) const {
     note({fmt::format("left out, as it needs {}", what)});
     throw StageSkipped();
   }
-  wrong_call("it needs {}, which {} cannot give; leave it out with {}--set {}.enabled=false", what,
-             pointwise->job, pointwise->can_skip ? "--skip-spatial or " : "", id);
+  Message refusal{fmt::format("it needs {}, which {} cannot give", what, pointwise->job)};
+  if (pointwise->can_skip) refusal.remedies.push_back({"leave out such stages with", {"skip_spatial"}});
+  refusal.remedies.push_back({"leave it out with", {"set", id + ".enabled=false"}});
+  throw Error(Error::Kind::wrong_call, refusal);
 }
 
 std::optional<Value> Context::frozen_reading() const {
@@ -93,16 +108,36 @@ std::optional<Value> Context::frozen_reading() const {
     needs("the whole picture");
     return std::nullopt;
   }
-  note({fmt::format("its meter is frozen at {:+} stops from its middle grey; --metered changes that",
-                    *pointwise->metered_stops)});
+  const std::string frozen = fmt::format("{}: its meter is frozen at {:+} stops from its middle grey", id,
+                                         *pointwise->metered_stops);
+  draft.notes.push_back({Note::Kind::look, {frozen, {{"change that with", {"metered"}}}}});
   return *pointwise->metered_stops;
 }
 
+std::optional<Value> Context::measured_peak_nits() const {
+  if (pointwise)
+    return pointwise->peak_nits ? std::optional(*pointwise->peak_nits * picture.gain) : std::nullopt;
+  if (!draft.scene.signal || !draft.scene.signal->is_absolute()) return std::nullopt;
+  const Value peak_nits = plan.add_uniform("input.peak_nits", reference_white_nits);
+  draft.peak_slot = peak_nits->index;
+  return peak_nits * picture.gain;
+}
+
 void Context::note(const Names& lines) const {
-  for (const std::string& line : lines) draft.notes.push_back(id + ": " + line);
+  for (const std::string& line : lines) draft.notes.push_back({Note::Kind::look, {id + ": " + line}});
+}
+
+bool Context::holds(const Less& condition) const {
+  return evaluate(select(condition, 1, 0), plan.uniforms)[0] != 0;
+}
+
+Value Context::choose(const Less& condition, const Value& if_true, const Value& if_false) const {
+  if (stays_live) return select(condition, if_true, if_false);
+  return holds(condition) ? if_true : if_false;
 }
 
 Value Context::number(const std::string& name) const {
+  if (!args.parameter(name).is_live) return args.number(name);
   return plan.add_uniform(id + "." + name, args.number(name));
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "core/notes.h"
 #include "core/row_source.h"
 #include "core/signal.h"
 #include "graph/matrix.h"
@@ -12,7 +13,7 @@
 namespace tonemill {
 
 /// The picture between two stages.
-struct Picture {
+struct WorkingPicture {
   Value colour;
   Signal signal;
   Extent extent;
@@ -23,11 +24,36 @@ struct Picture {
   /// What the exposure stages so far have multiplied the scene by. A second input gets the same.
   Value gain = 1;
   bool light_has_spread = false;  ///< Beyond what alpha covers.
+  /// The scene's own alpha, once `alpha` has been widened to cover light that lies outside it.
+  std::optional<Value> scene_alpha = {};
+  /// A finished picture's own signal, for as long as it is to go back to that.
+  std::optional<Signal> own_signal = {};
 
   /// Where alpha is zero the colour is light with no coverage, and passes through both ways unchanged.
   void set_premultiplied(bool wanted);
+  /// Codes that were multiplied by alpha are divided by it before they are decoded.
+  void convert_to(const Signal& wanted);
   /// In linear light, with alpha in the colour.
   void resize(Extent size, Plan& plan);
+};
+
+struct SecondPicture {
+  Source pixels;  ///< A job that only plans may have none.
+  Signal signal;
+};
+
+/// All that a plan needs to know of the picture that it is for.
+struct SceneDescription {
+  Extent extent{64, 64};
+  std::optional<Signal> signal = {};  ///< If not set, the numbers are already what the look takes.
+  Alpha alpha = Alpha::none;
+  int sample_images = 1;
+  std::optional<int> code_bits = {};  ///< None for floats.
+  bool may_be_hdr10 = false;
+  bool has_extent = true;  ///< False where a look is only checked or described, so that any size will do.
+  std::function<SecondPicture(const std::string& name)> other_layer = {};  ///< Of the same file.
+
+  static SceneDescription of_any_size() { return {.has_extent = false}; }
 };
 
 /// The files that a look names. Stages read no file themselves.
@@ -38,30 +64,25 @@ class Assets {
   /// An image's samples as stored, with no colour management.
   virtual Image image(const std::string& path) = 0;
 
-  struct Light {
-    Source pixels;
-    Signal signal;
-  };
-  /// A second picture. With no path, another layer of the file being rendered. A job that only plans may
-  /// give no pixels.
-  virtual Light light(const std::string& path, const std::optional<std::string>& layer) = 0;
+  virtual SecondPicture light(const std::string& path, const std::optional<std::string>& layer) = 0;
 
   virtual Lut lut(const std::string& path, const std::string& layout, int index) = 0;
 
   /// Fills in the view's defaults.
   virtual Lut ocio_view(OcioView& view, double max_error_codes) = 0;
 
-  /// A FromSoftware grading strip, 16 x 256: from a package by its id and map, or a file of its own.
+  /// A grading strip, 16 x 256: from a package by its id and map, or a file of its own.
   virtual Image grading_strip(const std::string& path, int id, const std::string& map) = 0;
 };
 
 struct PlannedStep {
   std::string id;
-  Picture result;
+  WorkingPicture result;
 };
 
 /// A plan under construction, with what it leans on.
 struct Draft {
+  SceneDescription scene;
   Plan plan;
   Signal input;  ///< What the first stage gets.
   Value first_colour;
@@ -71,10 +92,11 @@ struct Draft {
   std::map<std::string, Range> slider_ranges;  ///< By uniform, where a file and not the catalogue gives one.
   Names approximations;                        ///< The ids of the stages whose result is a stand-in.
 
-  Names notes;
+  Notes notes;
+  std::optional<int> peak_slot;  ///< The uniform that is to hold the scene's measured peak, if a stage asked.
 
   /// What the enabled stage of that id gave.
-  [[nodiscard]] const Picture& result_of(const std::string& id) const;
+  [[nodiscard]] const WorkingPicture& result_of(const std::string& id) const;
 };
 
 /// The keys by which a stage names a second picture.
@@ -86,6 +108,7 @@ struct Pointwise {
   bool can_skip = false;
   bool skips = false;
   std::optional<double> metered_stops = {};  ///< What every meter reads. With none, meters are refused.
+  std::optional<double> peak_nits = {};      ///< What a stage gets that would measure the peak.
 };
 
 /// Thrown by a stage that such a job leaves out.
@@ -93,24 +116,30 @@ struct StageSkipped {};
 
 /// What a stage sees while it adds itself to a plan.
 struct Context {
-  const Arguments& args;  ///< Read from here, a parameter is structural: changing it makes a new plan.
-  Picture& picture;
+  const Arguments& args;  ///< For structural parameters only.
+  WorkingPicture& picture;
   Draft& draft;
   Assets& assets;
   std::string id;
   std::optional<Pointwise> pointwise;
+  bool stays_live;  ///< The plan must serve for any values of its live parameters.
 
   Plan& plan = draft.plan;
 
   /// A stage calls this before it uses more than a pixel's colour, with what it uses.
   void needs(std::string_view what) const;
 
-  // Live parameters, which arrive as uniforms.
+  // A live parameter arrives as a uniform, and a structural one as a constant.
   [[nodiscard]] Value number(const std::string& name) const;
   [[nodiscard]] Value element(const std::string& name, int index) const;
   [[nodiscard]] Value colour(const std::string& name) const;
   /// From the first three of each row's `row_length` numbers.
   [[nodiscard]] Matrix matrix(const std::string& name, int row_length = 3) const;
+
+  // For a condition on live parameters. Unless the plan stays live, it holds only the case in hand.
+  [[nodiscard]] bool holds(const Less& condition) const;  ///< At their present values.
+  [[nodiscard]] bool may_hold(const Less& condition) const { return stays_live || holds(condition); }
+  [[nodiscard]] Value choose(const Less& condition, const Value& if_true, const Value& if_false) const;
 
   /// The picture that `second_input_parameters` name, if any, in this one's signal and exposure.
   [[nodiscard]] std::optional<Value> second_input() const;
@@ -120,6 +149,9 @@ struct Context {
 
   /// What a meter reads in a job that has no picture. A meter calls this before it measures.
   [[nodiscard]] std::optional<Value> frozen_reading() const;
+
+  /// The peak of a finished HDR picture, as it has been exposed. None for any other scene.
+  [[nodiscard]] std::optional<Value> measured_peak_nits() const;
 
   void note(const Names& lines) const;
 

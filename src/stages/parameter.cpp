@@ -121,17 +121,23 @@ std::string Parameter::describe_values() const {
 
 Parameter number(const char* name, std::optional<double> initial, Range legal, Range slider, const char* unit,
                  const char* help) {
-  return {name, Kind::number, initial ? Setting(*initial) : Setting(), help, legal, slider, unit};
+  return {name,    Kind::number, initial ? Setting(*initial) : Setting(), help, legal, slider, unit, {},
+          nullptr, true};
+}
+
+Parameter structural(Parameter parameter) {
+  parameter.is_live = false;
+  return parameter;
 }
 
 Parameter integer(const char* name, std::optional<int> initial, Range legal, const char* help) {
-  Parameter parameter = number(name, initial, legal, legal, "", help);
+  Parameter parameter = structural(number(name, initial, legal, legal, "", help));
   parameter.kind = Kind::integer;
   return parameter;
 }
 
 Parameter numbers(const char* name, const Numbers& initial, Range legal, Range slider, const char* help) {
-  return {name, Kind::numbers, initial, help, legal, slider};
+  return {name, Kind::numbers, initial, help, legal, slider, "", {}, nullptr, true};
 }
 
 Parameter points(const char* name, const char* help, decltype(Parameter::curve) curve) {

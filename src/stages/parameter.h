@@ -37,6 +37,9 @@ struct Parameter {
   /// For points: the curve that the stage draws through them.
   Value (*curve)(const std::string& name, const Numbers& points, const Value& x) = nullptr;
 
+  /// A live one becomes a uniform, and changes without a new plan. Any other is structural.
+  bool is_live = false;
+
   /// `setting` in this parameter's own form, or an error that says what is wrong with it.
   [[nodiscard]] Setting checked(const Setting& setting) const;
   /// The same for a value as it is typed on a command line.
@@ -51,6 +54,8 @@ inline constexpr std::nullopt_t unset = std::nullopt;
 
 Parameter number(const char* name, std::optional<double> initial, Range legal, Range slider, const char* unit,
                  const char* help);
+/// Numbers are live unless they are declared with this.
+Parameter structural(Parameter parameter);
 Parameter integer(const char* name, std::optional<int> initial, Range legal, const char* help);
 /// As many numbers as `initial` has. Where that is three, one number stands for all.
 Parameter numbers(const char* name, const Numbers& initial, Range legal, Range slider, const char* help);
@@ -75,6 +80,7 @@ class Arguments {
   [[nodiscard]] const Parameter& parameter(std::string_view name) const;
 
   Arguments& set(std::string_view name, const Setting& setting);
+  bool operator==(const Arguments&) const = default;
 
   [[nodiscard]] const Setting& operator[](std::string_view name) const;
   [[nodiscard]] bool has(std::string_view name) const { return (*this)[name].index() != 0; }

@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include <algorithm>
+
 #include "core/signal.h"
 #include "graph/functions.h"
 #include "graph/matrix.h"
@@ -19,11 +21,23 @@ enum class Fidelity {
   approximate,  ///< A stand-in.
 };
 
+/// What a stage is for. It decides where the stage belongs in a look, and is all that other code asks of it.
+enum class Role {
+  exposure,     ///< Scales scene light.
+  scene_light,  ///< Does anything else to it.
+  resize,       ///< Its input holds several samples for each pixel, so it makes the picture smaller.
+  primaries,    ///< Says which primaries the stages after it get.
+  tone_mapper,  ///< Gives light for a display.
+  grade,        ///< Works on whatever it gets, usually a display's picture.
+  encoding,     ///< Goes between light and codes.
+};
+
 /// The signal that a stage works on.
 struct Takes {
   std::optional<Primaries> primaries = {};  ///< Any, if not set.
   bool encoded_too = false;
   bool premultiplied = false;  ///< It mixes neighbours, so alpha must be in the colour.
+  bool hdr10 = false;          ///< It is for HDR10 frames, so an untagged file that may be one is.
 };
 
 inline constexpr Takes any_signal{.encoded_too = true};
@@ -36,12 +50,18 @@ struct Stage {
   std::string source;
   Parameters parameters = {};
   Takes takes = {};
-  std::optional<Referred> gives = {};  ///< Set by a tone mapper.
+  Role role = Role::grade;
   Value (*build)(Context& s, const Value& c) = nullptr;
   /// An approximate stage that is exact at some settings calls `Context::is_approximate` at the others.
   bool says_when_approximate = false;
-  /// Its input holds several samples for each pixel, so it makes the picture smaller.
-  bool resolves_samples = false;
+  /// For a tone mapper that reaches an HDR display: the key that takes the display's peak, in cd/m².
+  std::string peak_key = {};
+  Names camera_keys = {};  ///< Those whose job a meter does.
+
+  [[nodiscard]] bool takes_second_picture() const {
+    return std::ranges::count(parameters, "from", &Parameter::name) > 0;
+  }
+  [[nodiscard]] bool works_on_scene_light() const { return role <= Role::resize; }
 
   [[nodiscard]] std::string first_sentence() const {
     return summary.substr(0, (summary + " ").find(". ") + 1);

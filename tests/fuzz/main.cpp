@@ -8,10 +8,10 @@
 #include "tonemill/error.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static const auto& target =
-      (tonemill::limit_threads(1), tonemill::test::fuzz_targets().at(std::getenv("TONEMILL_PARSER")));
+  static const auto& target = tonemill::test::fuzz_targets().at(std::getenv("TONEMILL_PARSER"));
+  static const tonemill::Threads one_thread(1);
   try {
-    target({reinterpret_cast<const char*>(data), size});
+    one_thread.run([&] { target({reinterpret_cast<const char*>(data), size}); });
   } catch (const tonemill::Error&) {  // A refusal is a right answer.
   }
   return 0;

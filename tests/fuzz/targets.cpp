@@ -5,6 +5,7 @@
 #include "colour/apply_lut.h"
 #include "core/fail.h"
 #include "core/platform.h"
+#include "engine/pipeline.h"
 #include "formats/corona/coffi.h"
 #include "formats/corona/coffi_container.h"
 #include "formats/corona/elements.h"
@@ -22,13 +23,11 @@
 #include "formats/radiance.h"
 #include "formats/tiff/tiff_file.h"
 #include "graph/evaluate.h"
-#include "importers/corona.h"
-#include "importers/fromsoft.h"
-#include "jobs/batch/frame_numbers.h"
-#include "jobs/editor/look_json.h"
-#include "jobs/file_assets.h"
+#include "jobs/sequence/frame_numbers.h"
 #include "look/look_file.h"
-#include "look/planner.h"
+#include "products/corona/import.h"
+#include "products/fromsoft/import.h"
+#include "protocol/look_json.h"
 
 namespace tonemill::test {
 namespace {
@@ -42,13 +41,16 @@ void read_ends(const ImageFile& file) {
 /// Without the stages that name files, which a fuzzer must not be led to.
 void plan_without_files(Look look) {
   std::erase_if(look.steps, [](const Step& step) { return step.stage->type == "ocio"; });
-  FileAssets assets;
-  if (look.files().empty()) plan_look(look, {{24, 12}}, {PlanOutput::Form::codes}, assets);
+  if (look.files().empty()) std::ignore = Pipeline(look, {{24, 12}}, {{Target::Form::codes}});
 }
 
 void fuzz_options(std::string_view bytes) {
   Look look = built_in_look("gt7");
-  bytes.starts_with('!') ? look.set_from_text(bytes.substr(1)) : look.add_from_text(bytes, {});
+  if (bytes.starts_with('!')) {
+    look.set_from_text(bytes.substr(1));
+  } else {
+    look.add_from_text(bytes, {}, Placing::by_role);
+  }
   plan_without_files(look);
 }
 

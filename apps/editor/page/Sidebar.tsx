@@ -1,14 +1,14 @@
 import type { JSX } from "preact";
 import { start } from "./api";
 import { ColourPicker } from "./controls/ColourPicker";
-import { Slider } from "./controls/Slider";
+import { NumberField, Slider } from "./controls/Slider";
 import { chooseFile } from "./dialogs/FileBrowser";
 import { attempt } from "./messages";
-import { changeGame, useBuiltInLook } from "./opening";
+import { changeGame, signed, useBuiltInLook } from "./opening";
 import { Pixels } from "./Pixels";
 import { nameOf } from "./paths";
 import { picture, probe, thumbnails } from "./pipeline";
-import type { Game, Light, Picture, Triple } from "./types";
+import type { Game, Light, PictureFacts, Triple } from "./types";
 import { clamp, probed } from "./viewport";
 import { edit, work } from "./work";
 
@@ -28,7 +28,7 @@ export function stepFrame(by: number): void {
   showFrame(frameIndex() + by);
 }
 
-function ImagePanel({ facts }: { facts: Picture }): JSX.Element {
+function ImagePanel({ facts }: { facts: PictureFacts }): JSX.Element {
   const { source } = work.value;
   return (
     <section class="panel" aria-label="Image">
@@ -75,6 +75,21 @@ function ImagePanel({ facts }: { facts: Picture }): JSX.Element {
           ))}
         </select>
       </label>
+      {facts.isInNits && (
+        <div class="row" title="Where SDR white lies in the screenshot, in cd/m². By default it is 203.">
+          SDR white
+          <NumberField
+            label="SDR white"
+            value={source.whiteNits ?? undefined}
+            legal={[10, 10000]}
+            onChange={(nits) =>
+              edit((draft) => {
+                draft.source.whiteNits = nits ?? null;
+              })
+            }
+          />
+        </div>
+      )}
       {facts.frames.length > 1 && (
         <label class="row">
           Frame
@@ -92,7 +107,7 @@ function ImagePanel({ facts }: { facts: Picture }): JSX.Element {
   );
 }
 
-function LightMix({ facts }: { facts: Picture }): JSX.Element {
+function LightMix({ facts }: { facts: PictureFacts }): JSX.Element {
   const lights = work.value.source.lights ?? facts.lights;
   const change = (index: number, light: Light): void =>
     edit(
@@ -182,6 +197,7 @@ function Gallery(): JSX.Element {
             >
               <span class="thumbnail">{view && <Pixels pixels={view.pixels} />}</span>
               {name}
+              {view && view.stops !== 0 && <small> {signed(view.stops)} stops</small>}
             </button>
           );
         })}

@@ -16,14 +16,16 @@ interface Questions {
     ),
   ];
   drawParameters: [T.Game, T.OpenedLook];
-  builtIn: [Work & { name: string; startedFrom: string }, T.Look];
-  picture: [{ source: T.Source }, T.Picture];
+  builtIn: [{ look: T.Look; name: string; startedFrom: string }, { look: T.Look; stops: number }];
+  addStage: [{ look: T.Look; type: string; values: T.Values }, { look: T.Look; id: string }];
+  picture: [{ source: T.Source }, T.PictureFacts];
+  lookRevision: [object, number];
   stamp: [{ path: string }, string];
   probe: [Work & { across: number; down: number }, T.ProbedStep[]];
-  curve: [{ look: T.Look }, T.ToneCurve];
+  curve: [Work, T.ToneCurve];
   points: [{ type: string; name: string; points: number[] }, number[]];
   command: [Work, string];
-  write: [Work & T.Output & { path: string; replace: boolean }, { exists?: true; notes?: string[] }];
+  write: [Work & T.Output & { path: string; replace: boolean }, { inTheWay?: string; notes?: string[] }];
 }
 
 export const token = new URLSearchParams(location.search).get("token") ?? "";

@@ -8,6 +8,8 @@ import type { Game, OpenedLook } from "./types";
 import { chosenView, probed } from "./viewport";
 import { edit, isUnsaved, markSaved, type Work, work } from "./work";
 
+export const signed = (stops: number): string => (stops > 0 ? `+${stops}` : `${stops}`);
+
 function takeLook(draft: Work, { look, name, game }: OpenedLook): void {
   Object.assign(draft, { look, name, game: game && { ...game, imported: look } });
 }
@@ -32,10 +34,14 @@ export async function openFile(path: string): Promise<void> {
       ? openLook(await ask("drawParameters", { file: path, game, hour: 12, grading: null }))
       : undefined;
   }
-  const takesItsLook = opened.work.bringsLook && !isUnsaved.value;
+  const { bringsLook, look } = opened.work;
+  const hasImagesLook = JSON.stringify(work.value.look) === work.value.imagesLook;
+  const takesItsLook = hasImagesLook || (bringsLook && !isUnsaved.value);
   edit((draft) => {
     draft.source = opened.work.source;
-    if (takesItsLook) takeLook(draft, opened.work);
+    if (!takesItsLook) return;
+    takeLook(draft, opened.work);
+    draft.imagesLook = bringsLook ? JSON.stringify(look) : null;
   });
   if (takesItsLook) markSaved(opened.work.look, opened.work.name);
   chosenView.value = probed.value = null;
@@ -56,9 +62,10 @@ export async function dropFiles(files: File[]): Promise<void> {
 
 /** The user's own exposure stays. */
 export async function useBuiltInLook(name: string): Promise<void> {
-  const { source, look: now, name: startedFrom } = work.value;
-  const look = await ask("builtIn", { name, source, look: now, startedFrom });
-  edit((draft) => Object.assign(draft, { look, name, game: null }));
+  const { look: now, name: startedFrom } = work.value;
+  const { look, stops } = await ask("builtIn", { name, look: now, startedFrom });
+  edit((draft) => Object.assign(draft, { look, name, game: null, imagesLook: null }));
+  if (stops !== 0) tell(`${name} is made for light in other units, so it was given ${signed(stops)} stops.`);
 }
 
 let wantedGame: Game | null = null;

@@ -4,18 +4,18 @@
 import { effect, signal } from "@preact/signals";
 import { ask, fetchView, start } from "./api";
 import { causeOf } from "./messages";
-import type { Look, Picture, ProbedStep, ToneCurve, View, ViewRequest } from "./types";
+import type { Look, PictureFacts, ProbedStep, ToneCurve, View, ViewRequest } from "./types";
 import { fitZoom, frameSize, pictureSize, probed, showsStops, visibleRegion, wipe, zoom } from "./viewport";
 import { work } from "./work";
 
-export const picture = signal<Picture | null>(null);
+export const picture = signal<PictureFacts | null>(null);
 /** What is on the screen; the whole picture, small, for the scopes and behind a pan; and the picture with no look. */
 export const detail = signal<(View & { isExact: boolean }) | null>(null);
 export const overview = signal<View | null>(null);
 export const untouched = signal<View | null>(null);
 export const probe = signal<ProbedStep[]>([]);
 export const toneCurve = signal<ToneCurve | null>(null);
-export const thumbnails = signal<Record<string, View>>({});
+export const thumbnails = signal<Record<string, View & { stops: number }>>({});
 export const sliders = signal<View["sliders"]>({});
 export const fileFault = signal("");
 export const lookFault = signal("");
@@ -27,6 +27,8 @@ const overviewPixels = 720;
 
 /** Of the file on disk, as last seen twice running, so that one still being written is left alone. */
 const stamp = signal("");
+/** It rises when a file that a look reads has changed. */
+const lookRevision = signal(0);
 const isSettled = signal(true);
 const isPointerDown = signal(false);
 
@@ -57,7 +59,7 @@ function wanted(changes: Partial<ViewRequest> = {}): (ViewRequest & { stamp: str
     isDraft: scale < 1,
     inStops: showsStops.value,
     region: visibleRegion.value,
-    stamp: picture.value.stamp,
+    stamp: `${picture.value.stamp} ${lookRevision.value}`,
     ...changes,
   };
 }
@@ -69,7 +71,7 @@ const small = (pixels: number): Partial<ViewRequest> => ({
   region: [0, 0, 1, 1],
 });
 
-const noLook: Look = { description: "", input: {}, steps: [], output: {} };
+const noLook: Look = { description: "", input: { encoding: "own" }, steps: [], output: {} };
 const whenSound = <Wish>(wish: Wish): Wish | null => (lookFault.value ? null : wish);
 const whenSettled = <Wish>(wish: Wish): Wish | null =>
   isSettled.value && !isPointerDown.value ? wish : null;
@@ -116,7 +118,7 @@ const jobs: Job[] = [
     },
   ),
   job(
-    () => whenSound({ look: work.value.look }),
+    () => whenSound({ source: work.value.source, look: work.value.look, revision: lookRevision.value }),
     async (request) => {
       toneCurve.value = await ask("curve", request).catch(() => null);
     },
@@ -144,11 +146,13 @@ const jobs: Job[] = [
           }),
         ),
       async (request) => {
-        const view = await fetchView({
-          ...request,
-          look: await ask("builtIn", { ...request, name, startedFrom: work.value.name }),
+        const { look, stops } = await ask("builtIn", {
+          look: request.look,
+          name,
+          startedFrom: work.value.name,
         });
-        thumbnails.value = { ...thumbnails.value, [name]: view };
+        const view = await fetchView({ ...request, look });
+        thumbnails.value = { ...thumbnails.value, [name]: { ...view, stops } };
       },
     ),
   ),
@@ -202,5 +206,6 @@ export function startPipeline(): void {
     const now = await ask("stamp", { path: work.value.source.path }).catch(() => seen);
     if (now === seen && (now !== picture.value?.stamp || fileFault.value)) stamp.value = now;
     seen = now;
+    lookRevision.value = await ask("lookRevision", {}).catch(() => lookRevision.value);
   }, watchMs);
 }

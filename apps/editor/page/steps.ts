@@ -1,9 +1,9 @@
 // Changes to the stack of stages.
 
 import { signal } from "@preact/signals";
-import { stageOf } from "./api";
+import { ask } from "./api";
 import type { Look, Step, Values } from "./types";
-import { edit } from "./work";
+import { edit, work } from "./work";
 
 /** The ids of the stages that are folded away, or opened. */
 export const unfolded = signal<Record<string, boolean>>({});
@@ -14,20 +14,12 @@ function freeId(look: Look, type: string): string {
   return id;
 }
 
-/** A stage that works on light goes before the tone mapper, and any other at the end. */
-export function addStep(type: string, values: Values = {}): void {
-  edit(({ look }) => {
-    const { isToneMapper, takesEncoded } = stageOf(type);
-    const toneMapper = look.steps.findIndex((step) => stageOf(step.type).isToneMapper);
-    const id = freeId(look, type);
-    look.steps.splice(isToneMapper || takesEncoded || toneMapper < 0 ? look.steps.length : toneMapper, 0, {
-      type,
-      id,
-      enabled: true,
-      input: "",
-      values,
-    });
-    unfolded.value = { ...unfolded.value, [id]: true };
+/** The server knows where it belongs. */
+export async function addStep(type: string, values: Values = {}): Promise<void> {
+  const { look, id } = await ask("addStage", { look: work.value.look, type, values });
+  unfolded.value = { ...unfolded.value, [id]: true };
+  edit((draft) => {
+    draft.look = look;
   });
 }
 

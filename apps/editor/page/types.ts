@@ -1,4 +1,4 @@
-// What the server sends and takes. src/jobs/editor is the other side.
+// What the server sends and takes. ../protocol is the other side.
 
 export type Pair = [number, number];
 export type Triple = [number, number, number];
@@ -21,8 +21,6 @@ export interface Stage {
   summary: string;
   fidelity: "exact" | "derived" | "approximate";
   source: string;
-  isToneMapper: boolean;
-  takesEncoded: boolean;
   parameters: Parameter[];
 }
 
@@ -52,6 +50,7 @@ export interface Source {
   path: string;
   layer: string | null;
   space: string | null;
+  whiteNits: number | null;
   corona: string[];
   lights: Light[] | null;
 }
@@ -90,11 +89,13 @@ export interface Start {
   maxUploadMib: number;
 }
 
-export interface Picture {
+export interface PictureFacts {
   format: string;
   size: Pair;
   signal: string;
   isTagged: boolean;
+  /** As an HDR screenshot is. */
+  isInNits: boolean;
   layer: string;
   layers: string[];
   lights: Light[];

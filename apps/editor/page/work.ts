@@ -10,6 +10,8 @@ export interface Work {
   /** The file or built-in look that it started from. */
   name: string;
   game: (Game & { imported: Look }) | null;
+  /** The look as it came with an image. While it is unchanged, the next image brings its own. */
+  imagesLook: string | null;
 }
 
 interface History {
@@ -28,10 +30,16 @@ function firstHistory(): History {
     localStorage.getItem("tonemill") ?? "null",
   );
   if (kept?.token === token) return kept.history;
-  const { source, look, name, game } = start.work;
+  const { source, look, name, game, bringsLook } = start.work;
   return {
     past: [],
-    now: { source, look, name, game: game && { ...game, imported: look } },
+    now: {
+      source,
+      look,
+      name,
+      game: game && { ...game, imported: look },
+      imagesLook: bringsLook ? JSON.stringify(look) : null,
+    },
     future: [],
     saved: JSON.stringify(look),
   };

@@ -82,7 +82,7 @@ test("curves, colours, dropped LUTs and the gallery reach the picture", async ({
   await editor.click("Save");
   await expect(page.getByRole("log")).toContainText("Wrote");
   expect(editor.read("scene.toml").toString()).toMatch(
-    /stops = 1.*"reinhard".*tint = \[1, 0, 1\].*master = \[0, 0, 0\.\d+, 0\.\d+, 1, 1\].*file = "swap.cube"/s,
+    /stops = 1.*tint = \[1, 0, 1\].*"reinhard".*master = \[0, 0, 0\.\d+, 0\.\d+, 1, 1\].*file = "swap.cube"/s,
   );
   await editor.expectShown("scene.exr --look scene.toml");
 

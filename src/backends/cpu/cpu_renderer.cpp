@@ -85,8 +85,10 @@ class CpuFrame : public Frame {
     const Pass& pass = passes_[index];
     // With a cache, even a layer that is cheap to make band by band is cheaper to keep.
     const bool is_cached = cache_ != nullptr && !layer.source && (pass.is_stored || layer.filter);
-    if (const KeptLayer* kept = is_cached ? cache_->find(content_of(index, uniforms)) : nullptr)
-      return void(stored_[index] = kept->pixels);
+    if (const KeptLayer* kept = is_cached ? cache_->find(content_of(index, uniforms)) : nullptr) {
+      stored_[index] = kept->pixels;
+      return;
+    }
     for (const cpu::Program::Input& input : pass.program.inputs) prepare(input.layer, uniforms);
     bindings_[index].emplace(pass.program, uniforms);
     if (!pass.is_stored && !is_cached) return;
@@ -163,25 +165,36 @@ class CpuFrame : public Frame {
   }
 
   void compute(int index, int y, const Image& into) const {
+    if (!plan_.layers[index].filter) return evaluate(index, y, into);
+    filter_separably(index, y, into);
+  }
+
+  /// Down, then across. The rows that it reads come in slices, so that a wide filter never holds them all.
+  void filter_separably(int index, int y, const Image& into) const {
     const Layer& layer = plan_.layers[index];
-    if (!layer.filter) return evaluate(index, y, into);
-    const Taps& down = layer.filter->down;
-    const auto [first, end] = down.inputs_of(y, into.extent.height);
-    const int width = layer.expression_extent().width;
     const Pass& pass = passes_[index];
-    const int step = 4 * band_rows();
-    // Rows in vectors can go one at a time, and then stay in the cache between the two directions.
+    const Resample& filter = *layer.filter;
+    const int width = layer.expression_extent().width;
     const int height = into.extent.height;
-    const int together = pass.across.end > 0 && (pass.plain_input || end - first <= step) ? 1 : height;
-    const Image sums = Image::planar({width, together}, layer.channel_count);
-    Image part = pass.plain_input ? rows(*pass.plain_input, first, end - first)
-                                  : Image::planar({width, std::min(step, end - first)}, layer.channel_count);
-    for (int top = first; top < end; top += part.extent.height) {
-      if (!pass.plain_input) evaluate(index, top, part = part.rows(0, std::min(step, end - top)));
-      for (int row = 0; row < height; row += together) {
-        cpu::accumulate_down(down, part, top, sums, y + row);
-        if (top + part.extent.height == end)
-          cpu::filter_across(layer.filter->across, pass.across, sums, into.rows(row, together));
+    const auto [first_input, end_input] = filter.down.inputs_of(y, height);
+    const int input_rows = end_input - first_input;
+    const int slice_rows = pass.plain_input ? input_rows : std::min(input_rows, 4 * band_rows());
+
+    // From one slice, a row's sum is whole at once. If it is also filtered across in vectors, rows can go one
+    // at a time, and stay in the cache between the two directions.
+    const bool goes_row_by_row = slice_rows == input_rows && pass.across.end > 0;
+    const int summed_rows = goes_row_by_row ? 1 : height;
+    const Image sums = Image::planar({width, summed_rows}, layer.channel_count);
+    const Image slices = pass.plain_input ? rows(*pass.plain_input, first_input, input_rows)
+                                          : Image::planar({width, slice_rows}, layer.channel_count);
+
+    for (int top = first_input; top < end_input; top += slice_rows) {
+      const Image slice = slices.rows(0, std::min(slice_rows, end_input - top));
+      const bool is_last_slice = top + slice_rows >= end_input;
+      if (!pass.plain_input) evaluate(index, top, slice);
+      for (int row = 0; row < height; row += summed_rows) {
+        cpu::accumulate_down(filter.down, slice, top, sums, y + row);
+        if (is_last_slice) cpu::filter_across(filter.across, pass.across, sums, into.rows(row, summed_rows));
       }
     }
   }

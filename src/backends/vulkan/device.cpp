@@ -17,17 +17,21 @@ double milliseconds_since(Clock::time_point start) {
 
 }  // namespace
 
-Device& Device::get() {
-  static Device* const device = [] {
-    const auto start = Clock::now();
-    auto* started = new Device();
-    started->times_.start_up_ms = milliseconds_since(start);
-    return started;
-  }();
+Device& Device::get(const std::string& wanted) {
+  static std::mutex mutex;
+  static auto& started = *new std::map<const Candidate*, Device*>();
+  const auto start = Clock::now();
+  const Candidate& chosen = chosen_candidate(wanted);
+  const std::scoped_lock lock(mutex);
+  Device*& device = started[&chosen];
+  if (device == nullptr) {
+    device = new Device(chosen);
+    device->times_.start_up_ms = milliseconds_since(start);
+  }
   return *device;
 }
 
-Device::Device() : candidate(chosen_candidate()) {
+Device::Device(const Candidate& chosen) : candidate(chosen) {
   constexpr const char* starting = "starting";
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{
@@ -38,7 +42,6 @@ Device::Device() : candidate(chosen_candidate()) {
   const VkDeviceCreateInfo info{
       VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features, 0, 1, &queue, 0, nullptr, 0, nullptr, nullptr};
   check(vkCreateDevice(candidate.device, &info, nullptr, &device), starting);
-  volkLoadDevice(device);
   vkGetDeviceQueue(device, candidate.queue_family, 0, &queue_);
 
   const VkCommandPoolCreateInfo pool_info{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
@@ -110,7 +113,7 @@ void Device::destroy(const DeviceBuffer& buffer) const {
 
 SharedBuffer Device::buffer(std::size_t size, Memory memory) {
   if (size >= max_buffer_bytes)
-    fail("the frame needs a GPU buffer of {} MiB, past the limit of {}; use --backend cpu", size >> 20,
+    fail(use_the_cpu, "the frame needs a GPU buffer of {} MiB, past the limit of {}", size >> 20,
          max_buffer_bytes >> 20);
   const std::pair key{std::max<std::size_t>(size, 16), memory};
   const std::scoped_lock lock(spare_mutex_);
@@ -213,7 +216,7 @@ GpuTimes Device::times() {
 
 }  // namespace vulkan
 
-std::string gpu_name() { return vulkan::Device::get().candidate.description.name; }
-GpuTimes gpu_times() { return vulkan::Device::get().times(); }
+std::string gpu_name(const std::string& gpu) { return vulkan::Device::get(gpu).candidate.description.name; }
+GpuTimes gpu_times(const std::string& gpu) { return vulkan::Device::get(gpu).times(); }
 
 }  // namespace tonemill

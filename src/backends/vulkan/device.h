@@ -26,8 +26,8 @@ inline constexpr std::size_t max_buffer_bytes = std::size_t{4} << 30;
 
 class Device {
  public:
-  /// Started on first use, and kept for the process.
-  static Device& get();
+  /// Each is started on first use and then kept, since drivers do not all survive being stopped.
+  static Device& get(const std::string& wanted = {});
 
   /// Freed buffers are kept for the next frame of the same size.
   SharedBuffer buffer(std::size_t size, Memory memory);
@@ -55,7 +55,7 @@ class Device {
   VkPipelineLayout layout = VK_NULL_HANDLE;
 
  private:
-  Device();
+  explicit Device(const Candidate& chosen);
   DeviceBuffer allocate(std::size_t size, Memory memory);
   void destroy(const DeviceBuffer& buffer) const;
 

@@ -15,15 +15,14 @@ struct GpuDescription {
 /// Best first, with software devices last. Empty with no driver.
 std::vector<GpuDescription> list_gpus();
 
-/// By its number in that list or a part of its name. Call it before the first render.
-void use_gpu(const std::string& wanted);
+// A GPU is named by its number in that list or a part of its name. With no name, the best is meant.
 
-/// The one in use. This starts it.
-std::string gpu_name();
+/// Its whole name. This starts it.
+std::string gpu_name(const std::string& gpu = {});
 
-std::unique_ptr<Renderer> make_gpu_renderer(Plan plan);
+std::unique_ptr<Renderer> make_gpu_renderer(Plan plan, const std::string& gpu);
 
-/// Totals for the process. Transfers and computing are by the device's timestamps.
+/// Totals for one GPU. Transfers and computing are by the device's timestamps.
 struct GpuTimes {
   double start_up_ms = 0;
   double compile_ms = 0;
@@ -34,6 +33,6 @@ struct GpuTimes {
   int validation_messages = 0;  ///< With TONEMILL_VULKAN_VALIDATION set in the environment.
 };
 
-GpuTimes gpu_times();
+GpuTimes gpu_times(const std::string& gpu = {});
 
 }  // namespace tonemill

@@ -12,8 +12,7 @@ namespace tonemill {
 namespace vulkan {
 namespace {
 
-SharedBuffer upload(std::size_t size, const std::function<void(std::byte*)>& fill) {
-  Device& device = Device::get();
+SharedBuffer upload(Device& device, std::size_t size, const std::function<void(std::byte*)>& fill) {
   const SharedBuffer staging = device.buffer(size, Memory::host);
   SharedBuffer buffer = device.buffer(size, Memory::device);
   fill(staging->mapped);
@@ -21,8 +20,8 @@ SharedBuffer upload(std::size_t size, const std::function<void(std::byte*)>& fil
   return buffer;
 }
 
-SharedBuffer upload(const std::vector<float>& values) {
-  return upload(sizeof(float) * values.size(),
+SharedBuffer upload(Device& device, const std::vector<float>& values) {
+  return upload(device, sizeof(float) * values.size(),
                 [&](std::byte* to) { std::ranges::copy(values, reinterpret_cast<float*>(to)); });
 }
 
@@ -64,13 +63,15 @@ class SteadyLayers {
 };
 
 struct Compiled {
-  Compiled(const Plan& plan, const std::vector<Sample>& source_samples)
-      : kernels(make_kernels(plan, source_samples)),
-        constants(upload(kernels.constants)),
+  Compiled(Device& device, const Plan& plan, const std::vector<Sample>& source_samples)
+      : device(device),
+        kernels(make_kernels(plan, source_samples)),
+        constants(upload(device, kernels.constants)),
         steady(std::make_unique<SteadyLayers>(plan)) {
-    for (const Kernel& kernel : kernels.kernels) pipelines.push_back(Device::get().pipeline(kernel.glsl));
+    for (const Kernel& kernel : kernels.kernels) pipelines.push_back(device.pipeline(kernel.glsl));
   }
 
+  Device& device;
   Kernels kernels;
   SharedBuffer constants;
   std::vector<VkPipeline> pipelines;
@@ -91,12 +92,12 @@ class GpuFrame : public Frame {
     const Evaluator evaluator(made.uniforms, uniforms);
     std::vector<float> values(made.uniforms.outputs.size());
     for (int i = 0; i < std::ssize(values); ++i) values[i] = static_cast<float>(evaluator.output(i)[0]);
-    const SharedBuffer uniform_buffer = upload(values);
+    const SharedBuffer uniform_buffer = upload(compiled_.device, values);
     compiled_.steady->lend(values, buffers_);
     std::set<int> layers;
     collect(layer, layers);
 
-    Device& device = Device::get();
+    Device& device = compiled_.device;
     std::vector<std::size_t> to_run;
     for (std::size_t k = 0; k < made.kernels.size(); ++k) {
       if (!layers.contains(made.kernels[k].layer)) continue;
@@ -126,7 +127,7 @@ class GpuFrame : public Frame {
     if (!layer.source) return;
     const RowSource& source = *sources_[*layer.source];
     const Surface& surface = compiled_.kernels.surfaces[index];
-    buffers_[index] = upload(surface.bytes(), [&](std::byte* to) {
+    buffers_[index] = upload(compiled_.device, surface.bytes(), [&](std::byte* to) {
       Image whole = view_of(surface, to);
       whole.channel_count = layer.channel_count;
       for_each_band(source.extent.height, source.band_rows,
@@ -154,7 +155,7 @@ class GpuFrame : public Frame {
       std::ranges::transform(kernel.surfaces, addresses.begin() + 2,
                              [&](int surface) { return buffers_[surface]->address; });
       vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, compiled_.pipelines[k]);
-      vkCmdPushConstants(commands, Device::get().layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof addresses,
+      vkCmdPushConstants(commands, compiled_.device.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof addresses,
                          addresses.data());
       vkCmdDispatch(commands, (kernel.threads.width - 1) / group_width + 1,
                     (kernel.threads.height - 1) / group_height + 1, 1);
@@ -170,7 +171,7 @@ class GpuFrame : public Frame {
 
 class GpuRenderer : public Renderer {
  public:
-  explicit GpuRenderer(Plan to_run) : Renderer(std::move(to_run)) { Device::get(); }
+  GpuRenderer(Plan to_run, Device& device) : Renderer(std::move(to_run)), device_(device) {}
 
   [[nodiscard]] std::unique_ptr<Frame> new_frame(const Sources& sources) const override {
     std::vector<Sample> samples;
@@ -178,7 +179,7 @@ class GpuRenderer : public Renderer {
     std::unique_lock lock(mutex_);
     if (!compiled_.contains(samples)) {
       lock.unlock();  // Fitting curves is parallel work, during which this thread may take up another frame.
-      Compiled compiled(plan, samples);
+      Compiled compiled(device_, plan, samples);
       lock.lock();
       compiled_.try_emplace(samples, std::move(compiled));
     }
@@ -186,6 +187,7 @@ class GpuRenderer : public Renderer {
   }
 
  private:
+  Device& device_;
   mutable std::mutex mutex_;
   mutable std::map<std::vector<Sample>, Compiled> compiled_;
 };
@@ -193,8 +195,8 @@ class GpuRenderer : public Renderer {
 }  // namespace
 }  // namespace vulkan
 
-std::unique_ptr<Renderer> make_gpu_renderer(Plan plan) {
-  return std::make_unique<vulkan::GpuRenderer>(std::move(plan));
+std::unique_ptr<Renderer> make_gpu_renderer(Plan plan, const std::string& gpu) {
+  return std::make_unique<vulkan::GpuRenderer>(std::move(plan), vulkan::Device::get(gpu));
 }
 
 }  // namespace tonemill

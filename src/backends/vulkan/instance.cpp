@@ -11,8 +11,6 @@ namespace tonemill {
 namespace vulkan {
 namespace {
 
-std::string wanted_gpu;
-
 void report_validation(VkInstance instance) {
   auto info =
       info_of<VkDebugUtilsMessengerCreateInfoEXT>(VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT);
@@ -85,9 +83,9 @@ Candidate examine(VkPhysicalDevice device) {
 void check(VkResult result, const char* doing) {
   if (result == VK_SUCCESS) return;
   if (result == VK_ERROR_DEVICE_LOST)
-    fail("the GPU was lost while {}; try again, or use --backend cpu", doing);
+    fail({"try again, or use", use_the_cpu.option}, "the GPU was lost while {}", doing);
   if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY)
-    fail("the GPU ran out of memory while {}; use --backend cpu", doing);
+    fail(use_the_cpu, "the GPU ran out of memory while {}", doing);
   fail("Vulkan failed with code {} while {}", static_cast<int>(result), doing);
 }
 
@@ -108,8 +106,8 @@ const std::vector<Candidate>& candidates() {
   return all;
 }
 
-const Candidate& chosen_candidate() {
-  if (candidates().empty()) fail("there is no GPU: no Vulkan driver was found; use --backend cpu");
+const Candidate& chosen_candidate(const std::string& wanted_gpu) {
+  if (candidates().empty()) fail(use_the_cpu, "there is no GPU: no Vulkan driver was found");
   for (const Candidate& candidate : candidates()) {
     const auto& [name, kind, lacks] = candidate.description;
     const bool is_named =
@@ -120,8 +118,10 @@ const Candidate& chosen_candidate() {
         kind == "software" && wanted_gpu.empty() && candidates()[0].description.kind != "software";
     if (is_named && lacks.empty() && !is_stand_in) return candidate;
   }
-  fail("no GPU {}can be used; tonemill info --devices lists them",
-       wanted_gpu.empty() ? "" : "that matches '" + wanted_gpu + "' ");
+  Names names;
+  for (const Candidate& candidate : candidates()) names.push_back(candidate.description.name);
+  fail("no GPU {}can be used, among {}", wanted_gpu.empty() ? "" : "that matches '" + wanted_gpu + "' ",
+       join(names));
 }
 
 }  // namespace vulkan
@@ -131,7 +131,5 @@ std::vector<GpuDescription> list_gpus() {
   for (const vulkan::Candidate& candidate : vulkan::candidates()) list.push_back(candidate.description);
   return list;
 }
-
-void use_gpu(const std::string& wanted) { vulkan::wanted_gpu = wanted; }
 
 }  // namespace tonemill

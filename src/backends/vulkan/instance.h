@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "backends/vulkan/gpu.h"
+#include "tonemill/message.h"
 
 namespace tonemill::vulkan {
 
@@ -28,7 +29,9 @@ struct Candidate {
 };
 
 const std::vector<Candidate>& candidates();
-const Candidate& chosen_candidate();
+const Candidate& chosen_candidate(const std::string& wanted_gpu);
+
+inline const Remedy use_the_cpu{"use", {"backend", "cpu"}};
 
 inline std::atomic<int> validation_messages = 0;
 

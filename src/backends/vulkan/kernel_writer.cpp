@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "backends/curve_fit.h"
+#include "backends/vulkan/instance.h"
 #include "core/fail.h"
 
 namespace tonemill::vulkan {
@@ -180,7 +181,7 @@ std::string KernelWriter::slot_of(int index) {
   auto& used = kernel_.surfaces;
   if (std::ranges::count(used, index) == 0) used.push_back(index);
   if (used.size() > max_surfaces)
-    fail("one pass of this look reads more than {} images, which the GPU cannot; use --backend cpu",
+    fail(use_the_cpu, "one pass of this look reads more than {} images, which the GPU cannot",
          max_surfaces - 1);
   return fmt::format("p.at[{}]", 2 + std::ranges::find(used, index) - used.begin());
 }

@@ -151,12 +151,12 @@ ExrLayer choose_layer(const std::vector<ExrLayer>& layers, const std::optional<s
   // Whatever the first part is called, its channels with no prefix are still plain RGB.
   if (!colour.empty() && colour[0].part == 0 && colour[0].channels[0] == "R") return colour[0];
   if (!colour.empty())
-    fail("no layer is clearly the picture; choose with --layer from {}", join(names_of(colour)));
+    fail({"choose one with", {"layer"}}, "no layer is clearly the picture, among {}", join(names_of(colour)));
 
   const Layers grey = those(pictures, [](const ExrLayer& layer) { return layer.kind == Kind::luminance; });
   if (grey.size() == 1) return grey[0];
   if (pictures.size() == 1) return pictures[0];
-  fail("no colour channels; to see other data, choose with --layer from {}", join(names_of(layers)));
+  fail({"to see other data, choose with", {"layer"}}, "no colour channels, among {}", join(names_of(layers)));
 }
 
 Names names_of(const std::vector<ExrLayer>& layers) {

@@ -130,6 +130,17 @@ void read_signal(const Imf::Header& header, const Imf::Header& first_header, Ima
   image.signal.gamma = gamma;
 }
 
+void read_time(const Imf::Header& header, ImageFile& image) {
+  if (Imf::hasFramesPerSecond(header)) {
+    const double rate = Imf::framesPerSecond(header);
+    if (rate >= lowest_frames_per_second && rate <= highest_frames_per_second) image.frames_per_second = rate;
+  }
+  if (!Imf::hasTimeCode(header)) return;
+  const Imf::TimeCode& code = Imf::timeCode(header);
+  image.timecode = fmt::format("{:02}:{:02}:{:02}{}{:02}", code.hours(), code.minutes(), code.seconds(),
+                               code.dropFrame() ? ';' : ':', code.frame());
+}
+
 template <class Attribute>
 bool append_as_text(const Imf::Attribute& attribute, std::string& text) {
   const auto* typed = dynamic_cast<const Attribute*>(&attribute);
@@ -183,6 +194,7 @@ ImageFile describe(const Path& path, const std::optional<std::string>& layer_nam
   image.attributes = corona_attributes(first_header);
   std::erase(image.channels, "");
   read_signal(header, first_header, image);
+  read_time(first_header, image);
   return image;
 }
 

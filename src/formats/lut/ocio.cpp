@@ -209,11 +209,11 @@ ocio::ConstProcessorRcPtr processor_of(const ocio::ConstConfigRcPtr& config, con
 }
 
 /// A config or a CTF file can name further files.
-ocio::ConstProcessorRcPtr with_files_checked(const ocio::ConstProcessorRcPtr& processor) {
-  const ocio::ConstProcessorMetadataRcPtr metadata = processor->getProcessorMetadata();
-  for (int i = 0; i < metadata->getNumFiles(); ++i)
-    Origin{metadata->getFile(i)}.blame([&] { check_within_reach(metadata->getFile(i)); });
-  return processor;
+Names files_of(const ocio::Processor& processor) {
+  const ocio::ConstProcessorMetadataRcPtr metadata = processor.getProcessorMetadata();
+  Names files;
+  for (int i = 0; i < metadata->getNumFiles(); ++i) files.emplace_back(metadata->getFile(i));
+  return files;
 }
 
 }  // namespace
@@ -223,21 +223,22 @@ Lut read_lut_with_ocio(const Path& path) {
     ocio::ClearAllCaches();  // The library remembers a file by its name.
     const auto file = ocio::FileTransform::Create();
     file->setSrc(absolute(path).string().c_str());
-    const std::optional<Lut> lut = Translator::translate(with_files_checked(processor_of(file)), false);
+    const ocio::ConstProcessorRcPtr processor = processor_of(file);
+    std::optional<Lut> lut = Translator::translate(processor, false);
     if (!lut) fail("unsupported: it holds an operation that is not a matrix, a curve or a table");
+    lut->other_files = files_of(*processor);
     return *lut;
   });
 }
 
 OcioTransform open_ocio_view(OcioView& view) {
-  if (const char* usual = std::getenv("OCIO"); view.config.empty() && usual != nullptr) view.config = usual;
-  if (view.config.empty()) fail("name a config with the key 'config' or the OCIO environment variable");
-  if (!is_built_in_config(view.config)) Origin{view.config}.blame([&] { check_within_reach(view.config); });
   return with_ocio([&] {
+    ocio::ClearAllCaches();
     const ocio::ConstConfigRcPtr config = ocio::Config::CreateFromFile(view.config.c_str());
     fill_defaults(*config, view);
-    const ocio::ConstProcessorRcPtr processor = with_files_checked(processor_of(config, view));
-    return OcioTransform{function_of(processor), Translator::translate(processor, true)};
+    const ocio::ConstProcessorRcPtr processor = processor_of(config, view);
+    return OcioTransform{function_of(processor), Translator::translate(processor, true),
+                         files_of(*processor)};
   });
 }
 

@@ -17,12 +17,13 @@ struct OcioTransform {
   std::function<void(std::span<float>)> apply;
   /// Step for step, unless it mixes channels in a way that only a cube can hold.
   std::optional<Lut> in_steps;
+  Names files;  ///< Those that the config names for it.
 
   /// The whole transform as one cube, for light from 0 up.
   [[nodiscard]] Lut sampled(int size) const;
 };
 
-/// Fills in the view's defaults.
+/// The view must name its config. Fills in its other defaults.
 OcioTransform open_ocio_view(OcioView& view);
 
 /// The Common LUT Format, for a shaper, if any, and a cube.

@@ -4,12 +4,13 @@
 #include <cmath>
 
 #include "colour/apply_lut.h"
+#include "drawing/plot.h"
+#include "engine/output_files.h"
 #include "formats/lut/captures.h"
 #include "formats/lut/cube.h"
 #include "graph/functions.h"
 #include "jobs/capture/fit.h"
 #include "jobs/capture/tables.h"
-#include "jobs/plot.h"
 #include "look/look_file.h"
 
 namespace tonemill {
@@ -122,7 +123,7 @@ Lut baseline_table(const std::string& name, const ChartResult& result, Names& re
                             : *table.table;
 }
 
-void plot_fit(const Path& path, const std::vector<Measured>& all, const std::vector<Candidate>& fits) {
+Image plot_fit(const std::vector<Measured>& all, const std::vector<Candidate>& fits) {
   const Patches& chart = chart_colours();
   const auto points = [](const Image& colours, const Image& values, int first, int step) {
     std::vector<Canvas::Point> result;
@@ -143,7 +144,7 @@ void plot_fit(const Path& path, const std::vector<Measured>& all, const std::vec
               [](const std::vector<Value>& c) { return rgb(10, 10, 10) * largest(abs(c[0] - c[1])); });
   if (all.size() == 1)
     plot.add("ten times the error on unused colours", points(chart.testing, errors, 0, 1), true);
-  plot.save(path);
+  return plot.image();
 }
 
 /// Between two captures, as the `captured` stage blends them, against a third that lies between.
@@ -162,11 +163,13 @@ void check_job(const CaptureJob& job) {
   if (lower_case(job.output.extension().string()) != ".toml") wrong_call("the look is written as a .toml");
   if (job.results.size() == 1 && job.values.empty()) return;
   if (job.results.size() < 2 || job.results.size() > max_captures || job.values.size() != job.results.size())
-    wrong_call("a slider takes 2 to {} results, and --values with a number for each", max_captures);
+    wrong_call({"give the numbers with", {"values"}}, "a slider takes 2 to {} results, and a number for each",
+               max_captures);
   const auto is_legal = [](double value) { return std::abs(value) <= max_captured_value; };
   if (!std::ranges::all_of(job.values, is_legal) ||
       std::ranges::adjacent_find(job.values, std::greater_equal()) != job.values.end())
-    wrong_call("--values must rise from each result to the next, within ±{}", max_captured_value);
+    wrong_option({"values"},
+                 fmt::format("they must rise from each result to the next, within ±{}", max_captured_value));
 }
 
 std::vector<Measured> read_results(const CaptureJob& job, Names& report) {
@@ -210,9 +213,12 @@ Names capture(const CaptureJob& job) {
   const bool is_slider = !job.values.empty();
   const Path table_path = Path(job.output).replace_extension(is_slider ? ".captures" : ".captured.cube");
   const Path plot_path = Path(job.output).replace_extension(".fit.png");
-  Names inputs = job.results;
-  inputs.insert(inputs.end(), {job.chart.string(), job.baseline.value_or("")});
-  for (const Path& path : {job.output, table_path, plot_path}) protect_inputs(path, inputs);
+  const InputFiles files;
+  files.admit(job.chart);
+  if (job.baseline) files.admit(*job.baseline);
+  for (const std::string& result : job.results) files.admit(result);
+  const OutputFiles outputs(files, job.overwrite);
+  for (const Path& path : {job.output, table_path, plot_path}) outputs.check(path, Naming::guarded);
 
   Names report{fmt::format("errors in 8-bit codes, on {} colours that no fit used",
                            chart_colours().testing.extent.width)};
@@ -235,11 +241,10 @@ Names capture(const CaptureJob& job) {
     look.add("captured").args.set("value", job.values[0]);
   }
   if (!table.empty()) look.step(is_slider ? "captured" : "lut").args.set("file", table_path.string());
-  AtomicFile look_file(job.output);
-  look_file.write(look_as_text(look, job.output.parent_path()));
-  if (!table.empty()) write_file(table_path, table);
-  look_file.commit();
-  plot_fit(plot_path, all, fits);
+  const auto look_file = outputs.create_text(job.output, look_as_text(look, job.output.parent_path()));
+  if (!table.empty()) outputs.write_text(table_path, table);
+  outputs.commit(*look_file, Naming::guarded);
+  outputs.write_picture(plot_path, Naming::guarded, plot_fit(all, fits), Canvas::signal, 8);
   report.push_back(fmt::format("wrote {}{} and {}", job.output.string(),
                                table.empty() ? "" : ", " + table_path.string(), plot_path.string()));
   return report;

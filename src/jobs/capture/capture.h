@@ -14,6 +14,7 @@ struct CaptureJob {
   std::optional<std::string> baseline = {};
   std::optional<std::string> space = {};  ///< What the results hold, whatever their tags say.
   Path output = {};
+  bool overwrite = false;
 };
 
 /// Writes the look, with any table and a plot beside it. Returns the report, a line for each fact.

@@ -8,8 +8,9 @@
 #include "core/fail.h"
 #include "core/samples.h"
 #include "core/small_float.h"
+#include "engine/output_files.h"
+#include "engine/scene.h"
 #include "graph/evaluate.h"
-#include "jobs/input.h"
 
 namespace tonemill {
 namespace {
@@ -171,7 +172,7 @@ void write_chart(const Path& path) {
     for (Channel& channel : colour.channels) channel.pixel_stride_bytes = channel.row_stride_bytes = 0;
     copy_pixels(colour, patch);
   }
-  write_image(path, chart, {}, 16);
+  OutputFiles({}, false).write_picture(path, Naming::typed_picture, chart, {}, 16);
 }
 
 void check_chart(const Path& path) {
@@ -189,7 +190,7 @@ void check_chart(const Path& path) {
 }
 
 ChartResult read_chart_result(const Path& path, const std::optional<std::string>& space) {
-  const ImageFile file = open_input(path, {.space = space});
+  const ImageFile file = open_input(path, {.input_space = space}, {});
   return Origin{path.string()}.blame([&] {
     const PatchReadings readings = read_patches(file);
     check_is_of_chart(readings);

@@ -13,24 +13,12 @@
 namespace tonemill {
 namespace {
 
-/// For a name such as `cdl.slope[0]`.
-void set_uniform(Look& look, const std::string& name, double value) {
-  const Parameter& parameter = look.parameter_of_uniform(name);
-  Arguments& args = look.step(name.substr(0, name.rfind('.'))).args;
-  if (!name.ends_with(']'))
-    return void(
-        args.set(parameter.name, parameter.kind == Parameter::Kind::integer ? std::round(value) : value));
-  Numbers list = args.numbers(parameter.name);
-  list[std::stoul(name.substr(name.rfind('[') + 1))] = value;
-  args.set(parameter.name, list);
-}
-
 /// Levenberg and Marquardt's method, on a plan that is compiled once.
 class Fitter {
  public:
   Fitter(Candidate& candidate, const Names& names, const Response& response, const Image& colours,
          const Image& codes)
-      : renderer_(make_renderer(Backend::cpu, response.plan(candidate, colours.extent).plan)),
+      : renderer_(make_renderer(Backend::cpu, response.plan(candidate, colours.extent))),
         colours_{source_of(colours)},
         wanted_(Image::interleaved(colours.extent, 3, Sample::f64)),
         residuals_(std::size_t{3} * colours.extent.width) {
@@ -87,11 +75,12 @@ class Fitter {
   };
 
   void evaluate(const double* x, double* residuals) const {
-    FrameState state{.uniforms = renderer_->plan.uniforms};
-    for (const Unknown& unknown : unknowns_) state.uniforms[unknown.slot] = unknown.value_at(*x++);
-    renderer_->start(colours_, state)
-        ->render_all(renderer_->result_layer(),
-                     Image::interleaved(wanted_.extent, 3, Sample::f64, residuals));
+    std::vector<double> uniforms = renderer_->plan.uniforms;
+    for (const Unknown& unknown : unknowns_) uniforms[unknown.slot] = unknown.value_at(*x++);
+    const std::unique_ptr<Frame> frame = renderer_->new_frame(colours_);
+    frame->prepare(renderer_->result_layer(), uniforms);
+    frame->render_all(renderer_->result_layer(),
+                      Image::interleaved(wanted_.extent, 3, Sample::f64, residuals));
     for (std::size_t i = 0; i < residuals_.size(); ++i)
       residuals[i] -= wanted_.channels[0].at<double>(0, 0)[i];
   }
@@ -128,7 +117,7 @@ struct StageTrial {
 
 void free_everything(StageTrial& trial, const Response& response) {
   if (trial.stage->type != "exposure")
-    trial.free = response.plan(trial.unfitted(response), {1, 1}).plan.uniform_names;
+    trial.free = response.plan(trial.unfitted(response), {1, 1}).uniform_names;
   trial.free.emplace_back("exposure.stops");
 }
 
@@ -150,7 +139,7 @@ double fit_parameters(Candidate& candidate, const Names& uniforms, const Respons
   Fitter fitter(candidate, uniforms, response, colours, codes);
   const std::vector<double> values = fitter.solve();
   for (std::size_t i = 0; i < values.size(); ++i)
-    set_uniform(candidate.look, uniforms[i], *parse_number(fmt::format("{:.4g}", values[i])));
+    candidate.look.set_number(uniforms[i], *parse_number(fmt::format("{:.4g}", values[i])));
   return fitter.rms_codes();
 }
 

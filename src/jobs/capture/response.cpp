@@ -5,8 +5,8 @@
 #include "colour/encoding.h"
 #include "colour/primaries.h"
 #include "colour/transfers.h"
+#include "engine/pipeline.h"
 #include "graph/functions.h"
-#include "look/output.h"
 
 namespace tonemill {
 
@@ -31,21 +31,21 @@ Value Response::of_light(const Value& light) const {
   return comparable(convert_primaries(light, rec709, signal.primaries));
 }
 
-PlannedLook Response::plan(const Candidate& candidate, Extent extent) const {
-  TrialAssets assets;
-  if (candidate.table) assets.tables.emplace(trial_table, *candidate.table);
-  const auto finish = [&](Picture& picture, Plan&) {
-    if (!is_operator()) encode_for_file(picture, candidate.look.output);
-    picture.colour =
-        is_operator() ? of_light(convert(picture.colour, picture.signal, {})) : saturate(picture.colour);
-  };
-  return plan_look(candidate.look, {.extent = extent, .signal = Signal(), .pointwise = Pointwise{"capture"}},
-                   {.finish = finish}, assets);
+Plan Response::plan(const Candidate& candidate, Extent extent) const {
+  const InputFiles files;
+  if (candidate.table) FileAssets(files).provide_lut(trial_table, *candidate.table);
+  const Target target{.form = is_operator() ? Target::Form::values : Target::Form::encoded,
+                      .pointwise = Pointwise{"capture"}};
+  const Pipeline pipeline(candidate.look, {extent, Signal()}, {target}, files);
+  Plan plan = pipeline.planned().plan;
+  Value& result = plan.layers.back().expression[0];
+  if (is_operator()) result = of_light(convert(result, pipeline.result().signal, {}));
+  return plan;
 }
 
 Image Response::predict(const Candidate& candidate, const Image& colours) const {
   Image codes = Image::planar(colours.extent, 3);
-  make_renderer(Backend::cpu, plan(candidate, colours.extent).plan)->render({source_of(colours)}, codes);
+  make_renderer(Backend::cpu, plan(candidate, colours.extent))->render({source_of(colours)}, codes);
   return codes;
 }
 

@@ -1,24 +1,12 @@
 #pragma once
 
-#include <map>
-
+#include "analysis/accuracy.h"
 #include "colour/lut_spaces.h"
-#include "jobs/accuracy.h"
+#include "graph/plan.h"
 #include "jobs/capture/chart.h"
-#include "jobs/file_assets.h"
-#include "look/planner.h"
+#include "look/look.h"
 
 namespace tonemill {
-
-/// Looks that are being tried, with their tables still in memory.
-class TrialAssets : public FileAssets {
- public:
-  Lut lut(const std::string& path, const std::string& /*layout*/, int /*index*/) override {
-    return tables.at(path);
-  }
-
-  std::map<std::string, Lut> tables;
-};
 
 /// A look that may explain a result.
 struct Candidate {
@@ -51,7 +39,7 @@ struct Response {
   [[nodiscard]] Value of_light(const Value& light) const;
 
   /// Gives `comparable` codes for a row of colours.
-  [[nodiscard]] PlannedLook plan(const Candidate& candidate, Extent extent) const;
+  [[nodiscard]] Plan plan(const Candidate& candidate, Extent extent) const;
   [[nodiscard]] Image predict(const Candidate& candidate, const Image& colours) const;
   /// In 8-bit codes, of each patch's worst channel. The lattice's purest colours, which turn the least error
   /// in a matrix into many codes, count as right.

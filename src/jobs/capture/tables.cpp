@@ -82,34 +82,57 @@ void extend_past_clipping(const Image& light, const Image& codes, const std::arr
   }
 }
 
-/// A clipped point, as the lines through its unclipped neighbours would have it.
-double unclipped(const Image& lattice, const std::array<int, 3>& point, int channel, const Filling& filling) {
-  const double white = filling.white;
-  const int size = static_cast<int>(lattice_levels().size());
-  const auto at = [&](int direction, int steps) {
-    int index = 0;
-    for (const int axis : {2, 1, 0}) {
-      const int level =
-          point[axis] + steps * (std::array{direction % 3, direction / 3 % 3, direction / 9}[axis] - 1);
-      if (level < (steps == 0 ? 0 : 1) || level >= size) return 0.0;
-      index = index * size + level;
+/// A place in the lattice, or a step between two: red, green and blue.
+using LatticePoint = std::array<int, 3>;
+
+std::vector<LatticePoint> steps_to_neighbours(Filling::Unclip unclip) {
+  std::vector<LatticePoint> steps;
+  for (const int blue : {-1, 0, 1}) {
+    for (const int green : {-1, 0, 1}) {
+      for (const int red : {-1, 0, 1}) {
+        const int axes = std::abs(red) + std::abs(green) + std::abs(blue);
+        if (axes == 1 || (axes > 1 && unclip == Filling::Unclip::every_way))
+          steps.push_back({red, green, blue});
+      }
     }
-    return lattice.get(index, 0, channel);
+  }
+  return steps;
+}
+
+double lattice_value(const Image& lattice, const LatticePoint& point, int channel) {
+  const int size = static_cast<int>(lattice_levels().size());
+  return lattice.get((point[2] * size + point[1]) * size + point[0], 0, channel);
+}
+
+/// For a clipped point: the mean of the linear extrapolations from each pair of unclipped neighbours that
+/// lie in line with it.
+double extrapolated(const Image& lattice, const LatticePoint& point, int channel, const Filling& filling) {
+  const auto is_clipped = [&](double value) { return value < 1e-5 || value > filling.white - 1e-5; };
+  const double own = lattice_value(lattice, point, channel);
+  if (filling.unclip == Filling::Unclip::no || !is_clipped(own) || point[channel] == 0) return own;
+
+  const auto unclipped_at = [&](const LatticePoint& step, int count) -> std::optional<double> {
+    LatticePoint other{};
+    for (int axis = 0; axis < 3; ++axis) {
+      other[axis] = point[axis] + count * step[axis];
+      // The first level is black, which is on no line that is even in stops.
+      if (other[axis] < 1 || other[axis] >= std::ssize(lattice_levels())) return std::nullopt;
+    }
+    const double value = lattice_value(lattice, other, channel);
+    return is_clipped(value) ? std::nullopt : std::optional(value);
   };
-  const auto is_clipped = [&](double value) { return value < 1e-5 || value > white - 1e-5; };
-  const double own = at(0, 0);
-  if (!is_clipped(own) || point[channel] == 0) return own;
   double sum = 0;
   int count = 0;
-  for (int direction = 0; direction < 27; ++direction) {
-    const bool is_axis = std::ranges::count(std::array{4, 10, 12, 14, 16, 22}, direction) > 0;
-    if (!is_axis && filling.unclip == Filling::Unclip::along_axes) continue;
-    if (is_clipped(at(direction, 1)) || is_clipped(at(direction, 2))) continue;
-    sum += 2 * at(direction, 1) - at(direction, 2);
+  for (const LatticePoint& step : steps_to_neighbours(filling.unclip)) {
+    const std::optional<double> next = unclipped_at(step, 1);
+    const std::optional<double> beyond = unclipped_at(step, 2);
+    if (!next || !beyond) continue;
+    sum += 2 * *next - *beyond;
     ++count;
   }
   if (count == 0) return own;
-  return own < white / 2 ? std::min(sum / count, own) : std::max(sum / count, own);
+  const bool is_black = own < filling.white / 2;
+  return is_black ? std::min(sum / count, own) : std::max(sum / count, own);
 }
 
 }  // namespace
@@ -139,11 +162,7 @@ Lut measured_cube(const Image& lattice_values, const Image& grey_values, Filling
     return (by_greys ? cell + std::clamp((greys.at(u) - low) / rise, 0.0, 1.0) : position) / (size - 1);
   });
   const SharedTable cube = make_cube(size, [&](int r, int g, int b) {
-    const int x = (b * size + g) * size + r;
-    const auto value = [&](int c) {
-      return filling.unclip != Filling::Unclip::no ? unclipped(lattice_values, {r, g, b}, c, filling)
-                                                   : lattice_values.get(x, 0, c);
-    };
+    const auto value = [&](int c) { return extrapolated(lattice_values, {r, g, b}, c, filling); };
     return std::array{value(0), value(1), value(2)};
   });
   return {{Lut::Curves{{shaper, shaper, shaper}}, Lut::Cube{cube}}};

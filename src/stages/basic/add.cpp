@@ -11,6 +11,7 @@ Stage add() {
               second_input_parameters() + Parameters{numbers("gain", {1, 1, 1}, {-1000, 1000}, {0, 4},
                                                              "For each channel of the second picture.")},
           .takes = whole_picture,
+          .role = Role::scene_light,
           .build = [](Context& s, const Value& c) {
             const std::optional<Value> other = s.second_input();
             if (!other) fail("name the second picture with file, layer or from");

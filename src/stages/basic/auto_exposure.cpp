@@ -17,8 +17,9 @@ Value stops_over_grey(Context& s, const Value& c) {
   const Value cell = s.plan.resample(rgb(Y, is_lit, 0), Resample::box(extent, grid));
 
   const double rate = s.args.number("speed");
-  return s.plan.add_meter({s.id, s.args.number("trim"), rate, rate, 0, s.args.flag("look_ahead")},
-                          log2(cell[0] / max(cell[1], 1e-20) / s.number("grey")), cell[1], grid);
+  return s.plan.add_meter(
+      {s.id, s.args.number("trim"), rate, rate, 0, s.args.flag("look_ahead"), s.args.flag("highlights")},
+      log2(cell[0] / max(cell[1], 1e-20) / s.number("grey")), cell[1], grid);
 }
 
 Value meter_and_expose(Context& s, const Value& c) {
@@ -34,18 +35,22 @@ Stage auto_exposure() {
           "Exposes the picture's typical luminance to mid grey. Empty black does not count, and an all-black "
           "frame is left alone.",
       .source = "A trimmed mean of log luminance",
-      .parameters = {number("grey", mid_grey, {0.001, 10}, {0.05, 0.5}, "",
-                            "What the typical luminance becomes."),
-                     number("trim", 0.1, {0, 0.49}, {0, 0.49}, "",
-                            "The share of the picture left out at the dark end, and again at the bright."),
-                     number("max_stops", 24, {0, 32}, {0, 24}, "stops",
-                            "The most that it moves the exposure, either way."),
-                     number("speed", 1, {0, 100}, {0, 5}, "1/s",
-                            "Over time, the gap to the target shrinks tenfold in 1 / speed seconds."),
-                     flag("look_ahead", false,
-                          "In a sequence of files, count later frames as much as earlier ones, and start "
-                          "afresh at cuts.")},
+      .parameters =
+          {number("grey", mid_grey, {0.001, 10}, {0.05, 0.5}, "", "What the typical luminance becomes."),
+           structural(number("trim", 0.1, {0, 0.49}, {0, 0.49}, "",
+                             "The share of the picture left out at the dark end, and again at the bright.")),
+           number("max_stops", 24, {0, 32}, {0, 24}, "stops",
+                  "The most that it moves the exposure, either way."),
+           structural(number("speed", 1, {0, 100}, {0, 5}, "1/s",
+                             "Over time, the gap to the target shrinks tenfold in 1 / speed seconds.")),
+           flag("look_ahead", false,
+                "In a sequence of files, count later frames as much as earlier ones, and start "
+                "afresh at cuts."),
+           flag("highlights", false,
+                "Lift a dark picture only until its highlights reach white, so that a night stays dark, and "
+                "give a bright one up to a stop less for them.")},
       .takes = whole_picture,
+      .role = Role::exposure,
       .build = meter_and_expose};
 }
 

@@ -24,6 +24,7 @@ Stage cdl() {
                          number("saturation", 1, {0, 10}, {0, 2}, "", "About Rec.709 luma."),
                          flag("clamp", false, "Clamp to 0..1 as version 1.2 does. Off, HDR values survive.")},
           .takes = any_signal,
+          .role = Role::grade,
           .build = grade};
 }
 

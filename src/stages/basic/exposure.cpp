@@ -36,9 +36,12 @@ Stage exposure() {
                          number("aperture", unset, {0.5, 256}, {1, 22}, "f-number", "Needs shutter."),
                          number("shutter", unset, {1e-6, 3600}, {0.0001, 1}, "s", "1/125 is understood."),
                          number("iso", unset, {1, 1e6}, {50, 6400}, "", "100 if not set.")},
-          .build = [](Context& s, const Value& c) {
-            return s.expose(c, exp2(s.number("stops")) * s.number("scale") * camera_scale(s));
-          }};
+          .role = Role::exposure,
+          .build =
+              [](Context& s, const Value& c) {
+                return s.expose(c, exp2(s.number("stops")) * s.number("scale") * camera_scale(s));
+              },
+          .camera_keys = {"ev100", "lux", "aperture", "shutter", "iso"}};
 }
 
 }  // namespace tonemill::stages

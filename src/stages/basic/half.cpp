@@ -9,6 +9,7 @@ Stage half() {
           .parameters = {choice("rounding", "nearest", {"nearest", "toward-zero", "none"},
                                 "Direct3D rounds toward zero. With none, only the clamp is left.")},
           .takes = any_signal,
+          .role = Role::grade,
           .build = [](Context& s, const Value& c) {
             const std::string& rounding = s.args.text("rounding");
             if (rounding == "none") return clamp(c, -half_max, half_max);

@@ -10,6 +10,7 @@ Stage matrix() {
                                  "By rows: the first three make red."),
                          numbers("offset", {0, 0, 0}, {-1e6, 1e6}, {-1, 1}, "Added afterwards.")},
           .takes = any_signal,
+          .role = Role::grade,
           .build = [](Context& s, const Value& c) { return s.matrix("matrix") * c + s.colour("offset"); }};
 }
 

@@ -28,6 +28,7 @@ Stage white_balance() {
                                 "Of the scene's light. Lower makes the picture bluer."),
                          number("tint", 0, {-2, 2}, {-0.5, 0.5}, "stops",
                                 "Takes green away, for magenta; grey keeps its luminance.")},
+          .role = Role::scene_light,
           .build = balance};
 }
 

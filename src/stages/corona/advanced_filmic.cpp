@@ -40,8 +40,8 @@ Value piecewise_power(const Context& s, const Value& x) {
 }  // namespace
 
 Stage corona_advanced_filmic() {
-  return as_tone_mapper(corona_operator(
-      "advanced_filmic", Fidelity::derived,
+  return corona_operator(
+      "advanced_filmic", Role::tone_mapper, Fidelity::derived,
       "Corona's Advanced Filmic: Hable's piecewise power curve, clipped at 1.",
       {number("toe_strength", 0, {0, 1}, {0, 1}, "", "How far the toe darkens."),
        number("toe_length", 0.5, {0, 1}, {0, 1}, "", "How far up it reaches."),
@@ -50,9 +50,9 @@ Stage corona_advanced_filmic() {
        number("shoulder_length", 0.5, {0, 1}, {0, 1}, "", "How far down the shoulder reaches."),
        number("shoulder_angle", 0, {0, 1}, {0, 1}, "", "Its slope at white.")},
       [](Context& s, const Value& c) {
-        return s.args.number("shoulder_strength") < hard_clip_strength ? piecewise_power(s, positive_light(c))
-                                                                       : measured_hard_clip(s, c);
-      }));
+        return s.choose(s.number("shoulder_strength") < hard_clip_strength,
+                        piecewise_power(s, positive_light(c)), measured_hard_clip(s, c));
+      });
 }
 
 }  // namespace tonemill::stages

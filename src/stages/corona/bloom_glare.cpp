@@ -33,13 +33,13 @@ Value add_bloom_and_glare(Context& s, const Value& c) {
   const double size_pixels = args.number("size") / 100 * std::hypot(extent.width, extent.height);
   const Value bright = clamp(c - s.number("threshold"), 0, max_light);
   std::vector<LensKernel> kernels;
-  if (args.number("bloom_intensity") > 0) {
+  if (s.may_hold(s.number("bloom_intensity") > 0)) {
     kernels.push_back(moffat_kernel(extent, bloom_widths_pixels(args, size_pixels)));
     kernels.back().gain = s.number("bloom_intensity");
   }
   const Streaks streaks{glare_line_count(args), args.number("rotation"),
                         std::hypot(args.number("streak_blur") * size_pixels * 0.036, 2)};
-  if (args.number("glare_intensity") > 0 && streaks.line_count > 0) {
+  if (s.may_hold(s.number("glare_intensity") > 0) && streaks.line_count > 0) {
     kernels.push_back(streak_kernel(extent, streaks));
     kernels.back().gain = s.number("glare_intensity");
   }
@@ -56,21 +56,23 @@ Stage corona_bloom_glare() {
           .fidelity = Fidelity::approximate,
           .source = corona_study,
           .parameters =
-              {number("size", 15, {0, 100}, {1, 100}, "%", "Of the picture's diagonal."),
+              {structural(number("size", 15, {0, 100}, {1, 100}, "%", "Of the picture's diagonal.")),
                number("threshold", 1, {0, 1e6}, {0, 10}, "", "Only each channel's light above this spreads."),
                number("bloom_intensity", 1, {0, 1e4}, {0, 10}, "",
                       "At 1, the bloom holds as much light as was above the threshold."),
                number("glare_intensity", 1, {0, 1e4}, {0, 10}, "", "Scales the streaks."),
-               number("color_intensity", 0.3, {0, 1}, {0, 1}, "",
-                      "How far red's and blue's widths differ from green's."),
-               number("color_shift", 0.5, {0, 1}, {0, 1}, "", "At 0.5 blue is widest, and at 0 and 1 red."),
+               structural(number("color_intensity", 0.3, {0, 1}, {0, 1}, "",
+                                 "How far red's and blue's widths differ from green's.")),
+               structural(number("color_shift", 0.5, {0, 1}, {0, 1}, "",
+                                 "At 0.5 blue is widest, and at 0 and 1 red.")),
                integer("streak_count", 3, {1, 8}, "Lines through a light. 1 gives 2, as measured."),
-               number("rotation", 15, {-36000, 36000}, {0, 180}, "degrees",
-                      "Of the first line, anticlockwise from horizontal."),
-               number("streak_blur", 0.2, {0, 1}, {0, 1}, "", "Widens the lines."),
+               structural(number("rotation", 15, {-36000, 36000}, {0, 180}, "degrees",
+                                 "Of the first line, anticlockwise from horizontal.")),
+               structural(number("streak_blur", 0.2, {0, 1}, {0, 1}, "", "Widens the lines.")),
                integer("blades", unset, {0, 16},
                        "An aperture's blades, which then decide the streaks. 0 is a circle, with none.")},
           .takes = whole_picture,
+          .role = Role::scene_light,
           .build = add_bloom_and_glare};
 }
 

@@ -20,7 +20,7 @@ Value corona_pow(const Value& x, const Value& y) {
 
 }  // namespace
 
-Stage corona_operator(const std::string& name, Fidelity fidelity, const std::string& summary,
+Stage corona_operator(const std::string& name, Role role, Fidelity fidelity, const std::string& summary,
                       const Parameters& parameters, Value (*build)(Context&, const Value&)) {
   return {.type = "corona." + name,
           .summary = summary,
@@ -28,12 +28,8 @@ Stage corona_operator(const std::string& name, Fidelity fidelity, const std::str
           .source = corona_study,
           .parameters = parameters + Parameters{text("tag", "Corona's own numbers for it, kept for export.")},
           .takes = {.primaries = rec709, .encoded_too = true},
+          .role = role,
           .build = build};
-}
-
-Stage as_tone_mapper(Stage stage) {
-  stage.gives = Referred::sdr_display;
-  return stage;
 }
 
 Value in_corona_gamma(const Context& s, const Value& c, const std::function<Value(const Value&)>& work) {
@@ -43,7 +39,7 @@ Value in_corona_gamma(const Context& s, const Value& c, const std::function<Valu
 
 Stage corona_linear_to_srgb() {
   return corona_operator(
-      "linear_to_srgb", Fidelity::derived,
+      "linear_to_srgb", Role::encoding, Fidelity::derived,
       "The conversion that Corona puts before its [sRGB] operators: its fast power of 1 / 2.2.", {},
       [](Context& s, const Value& c) {
         s.signal().transfer = Transfer::gamma;
@@ -53,8 +49,8 @@ Stage corona_linear_to_srgb() {
 }
 
 Stage corona_srgb_to_linear() {
-  return corona_operator("srgb_to_linear", Fidelity::derived, "The conversion after them: a power of 2.2.",
-                         {}, [](Context& s, const Value& c) {
+  return corona_operator("srgb_to_linear", Role::encoding, Fidelity::derived,
+                         "The conversion after them: a power of 2.2.", {}, [](Context& s, const Value& c) {
                            s.signal().transfer = Transfer::linear;
                            return pow(min(c, 1e8), corona_gamma);
                          });

@@ -11,9 +11,8 @@ inline constexpr const char* corona_study =
 inline constexpr double corona_gamma = 2.2;
 
 /// An operator of Corona's stack. They work on linear Rec.709, or on whatever the operators before have made.
-Stage corona_operator(const std::string& name, Fidelity fidelity, const std::string& summary,
+Stage corona_operator(const std::string& name, Role role, Fidelity fidelity, const std::string& summary,
                       const Parameters& parameters, Value (*build)(Context&, const Value&));
-Stage as_tone_mapper(Stage stage);
 
 /// Runs `work` between Corona's pair of conversions to and from a gamma of 2.2, unless the stack is there
 /// already.

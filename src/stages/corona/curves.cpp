@@ -75,7 +75,7 @@ Value apply_curves(Context& s, const Value& c) {
 
 Stage corona_curves() {
   Stage stage = corona_operator(
-      "curves", Fidelity::approximate,
+      "curves", Role::grade, Fidelity::approximate,
       "Corona's Curves, on values in its gamma of 2.2: flat below the first point, "
       "and of slope 1 above the last.",
       {points("master", "For all channels, first.", through_points),

@@ -26,14 +26,14 @@ Value balance_by_matrix(Context& s, const Value& c) {
 }  // namespace
 
 Stage corona_simple_exposure() {
-  return corona_operator("simple_exposure", Fidelity::exact, "Corona's Simple Exposure.",
+  return corona_operator("simple_exposure", Role::exposure, Fidelity::exact, "Corona's Simple Exposure.",
                          {number("stops", 0, {-20, 20}, {-8, 8}, "stops", "Each one doubles the light.")},
                          [](Context& s, const Value& c) { return s.expose(c, exp2(s.number("stops"))); });
 }
 
 Stage corona_photographic_exposure() {
   return corona_operator(
-      "photographic_exposure", Fidelity::exact,
+      "photographic_exposure", Role::exposure, Fidelity::exact,
       "Corona's Photographic Exposure: a gain from a camera's settings.",
       {number("iso", 100, {0.001, 999999}, {50, 6400}, "", "Sensitivity."),
        number("f_stop", 16, {0.01, 1000}, {1, 32}, "f-number", "Aperture."),
@@ -45,19 +45,20 @@ Stage corona_photographic_exposure() {
 }
 
 Stage corona_tint() {
-  return corona_operator("tint", Fidelity::exact, "Corona's Tint: a gain for each channel.",
+  return corona_operator("tint", Role::scene_light, Fidelity::exact,
+                         "Corona's Tint: a gain for each channel.",
                          {numbers("tint", {1, 1, 1}, {0, 1000}, {0, 1}, "White changes nothing.")},
                          [](Context& s, const Value& c) { return c * s.colour("tint"); });
 }
 
 Stage corona_white_balance() {
-  return corona_operator("white_balance", Fidelity::exact,
+  return corona_operator("white_balance", Role::scene_light, Fidelity::exact,
                          "Corona's legacy White Balance: gains from Planck's law.", {colour_temperature()},
                          balance_by_gains);
 }
 
 Stage corona_white_balance_improved() {
-  return corona_operator("white_balance_improved", Fidelity::approximate,
+  return corona_operator("white_balance_improved", Role::scene_light, Fidelity::approximate,
                          "Corona's improved White Balance. Its matrices are not published; Bradford "
                          "adaptation between black bodies stands in.",
                          {colour_temperature()}, balance_by_matrix);

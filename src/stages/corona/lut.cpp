@@ -27,7 +27,7 @@ Value through_corona_lut(Context& s, const Value& c) {
 
 Stage corona_lut() {
   return corona_operator(
-      "lut", Fidelity::derived, "Corona's LUT: trilinear, and blended in linear light.",
+      "lut", Role::grade, Fidelity::derived, "Corona's LUT: trilinear, and blended in linear light.",
       {file("file", "The table."),
        number("opacity", 1, {0, 1}, {0, 1}, "", "The table's share of the result."),
        choice("space", "gamma", {"gamma", "log", "linear"}, "What the table is fed. Log is close to Cineon."),

@@ -16,7 +16,7 @@ Value add_saturation(Context& s, const Value& c) {
 
 Stage corona_saturation() {
   return corona_operator(
-      "saturation", Fidelity::exact,
+      "saturation", Role::grade, Fidelity::exact,
       "Corona's Saturation, which adds to HSV saturation. It clamps negative input, even at 0, and can give "
       "negative values.",
       {number("saturation", 0, {-10, 10}, {-1, 1}, "", "-1 is grey. Above 1 counts as 1.")}, add_saturation);

@@ -26,7 +26,8 @@ Value corona_blur_of(Context& s, const Value& c) {
 }
 
 Parameter blur_radius(double initial) {
-  return number("radius", initial, {0, 50}, {0, 10}, "pixels", "About four times the Gaussian's σ.");
+  return structural(
+      number("radius", initial, {0, 50}, {0, 10}, "pixels", "About four times the Gaussian's σ."));
 }
 
 /// Alpha goes through the same filter, so that edges keep their colour.
@@ -47,6 +48,7 @@ Stage corona_blur() {
           .source = corona_study,
           .parameters = {blur_radius(1.33)},
           .takes = whole_picture,
+          .role = Role::scene_light,
           .build = [](Context& s, const Value& c) {
             return filter_with_alpha(s, c, [&](const Value& x) { return corona_blur_of(s, x); });
           }};
@@ -63,6 +65,7 @@ Stage corona_sharpen() {
                                 "The mask is added by this to the power 1.76, as measured."),
                          blur_radius(0.5)},
           .takes = whole_picture,
+          .role = Role::scene_light,
           .build = [](Context& s, const Value& c) {
             return filter_with_alpha(s, c, [&](const Value& x) {
               return x + pow(s.number("amount"), 1.76) * (x - corona_blur_of(s, x));

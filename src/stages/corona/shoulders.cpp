@@ -28,25 +28,25 @@ Value blend_aces(Context& s, const Value& c) {
 }  // namespace
 
 Stage corona_filmic() {
-  return as_tone_mapper(corona_operator(
-      "filmic", Fidelity::exact, "Corona's Filmic: a blend toward one fixed curve.",
+  return corona_operator(
+      "filmic", Role::tone_mapper, Fidelity::exact, "Corona's Filmic: a blend toward one fixed curve.",
       {number("highlight_compression", 0, {0, 1}, {0, 1}, "", "The curve's share at 1 and above."),
        number("rich_shadows", 0, {0, 1}, {0, 1}, "", "Its share at black.")},
-      blend_filmic));
+      blend_filmic);
 }
 
 Stage corona_reinhard() {
-  return as_tone_mapper(corona_operator("reinhard", Fidelity::exact,
-                                        "Corona's Reinhard Highlight Compression.",
-                                        {number("highlight_compression", 1, {0.01, 1e6}, {1, 20}, "",
-                                                "The value that comes out as 1, so 1 changes nothing.")},
-                                        compress_highlights));
+  return corona_operator("reinhard", Role::tone_mapper, Fidelity::exact,
+                         "Corona's Reinhard Highlight Compression.",
+                         {number("highlight_compression", 1, {0.01, 1e6}, {1, 20}, "",
+                                 "The value that comes out as 1, so 1 changes nothing.")},
+                         compress_highlights);
 }
 
 Stage corona_aces_ot() {
-  return as_tone_mapper(
-      corona_operator("aces_ot", Fidelity::exact, "Corona's ACES OT: Hill's fit, clipped, with no gain.",
-                      {number("opacity", 1, {0, 1}, {0, 1}, "", "0 changes nothing.")}, blend_aces));
+  return corona_operator("aces_ot", Role::tone_mapper, Fidelity::exact,
+                         "Corona's ACES OT: Hill's fit, clipped, with no gain.",
+                         {number("opacity", 1, {0, 1}, {0, 1}, "", "0 changes nothing.")}, blend_aces);
 }
 
 }  // namespace tonemill::stages

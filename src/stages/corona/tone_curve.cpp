@@ -21,15 +21,15 @@ Value bump(const Value& t) {
 
 Value shift_zones(Context& s, const Value& c) {
   Value u = pow(c, 1 / corona_gamma);
-  bool is_neutral = true;
+  Value change = 0;
   for (const auto& [key, start, width] : tone_zones) {
-    if (s.args.number(key) == 0) continue;
-    is_neutral = false;
-    u = u + s.number(key) * (0.8 * width / std::numbers::pi) * bump((u - start) / width);
+    const Value amount = s.number(key);
+    change = change + abs(amount);
+    if (s.may_hold(abs(amount) > 0))
+      u = u + amount * (0.8 * width / std::numbers::pi) * bump((u - start) / width);
   }
-  if (is_neutral) return c;
-  s.is_approximate();
-  return select(c > 0, select(c < 1, pow(u, corona_gamma), c), c);
+  if (s.holds(change > 0)) s.is_approximate();
+  return s.choose(change > 0, select(c > 0, select(c < 1, pow(u, corona_gamma), c), c), c);
 }
 
 }  // namespace
@@ -38,7 +38,7 @@ Stage corona_tone_curve() {
   Parameters parameters;
   for (const Zone& zone : tone_zones)
     parameters.push_back(number(zone.key, 0, {-1, 1}, {-1, 1}, "", "Darkens or brightens that zone."));
-  Stage stage = corona_operator("tone_curve", Fidelity::approximate,
+  Stage stage = corona_operator("tone_curve", Role::grade, Fidelity::approximate,
                                 "Corona's Tone Curve. Its shapes are not published: all zeros is exact, and "
                                 "otherwise smooth bumps stand in.",
                                 parameters, shift_zones);

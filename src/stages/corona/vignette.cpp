@@ -25,9 +25,9 @@ Value darken_corners(Context& s, const Value& c) {
 
 Stage corona_vignette() {
   return corona_operator(
-      "vignette", Fidelity::exact,
+      "vignette", Role::scene_light, Fidelity::exact,
       "Corona's Vignette. It reaches the corners of a 16:9 picture from an intensity of 0.43.",
-      {number("intensity", 0, {-100, 100}, {0, 3}, "", "0 is off."),
+      {structural(number("intensity", 0, {-100, 100}, {0, 3}, "", "0 is off.")),
        number("falloff", 0, {-10, 10}, {-1, 1}, "", "Higher is steeper.")},
       darken_corners);
 }

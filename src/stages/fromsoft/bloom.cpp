@@ -70,10 +70,12 @@ Stage fromsoft_bloom() {
                      number("alpha", 0.25, {0, 100}, {0, 1}, "", "Strength."),
                      number("luminance", 1, {0, 100}, {0, 4}, "", "Multiplies alpha."),
                      number("smooth", 1, {0, 10}, {0, 2}, "", "Each level's weight beside the one above."),
-                     number("radius_scale", 1, {0, 16}, {0, 4}, "", "The spacing of the blur's seven taps."),
+                     structural(number("radius_scale", 1, {0, 16}, {0, 4}, "",
+                                       "The spacing of the blur's seven taps.")),
                      number("desaturation", 0, {-10, 10}, {0, 1}, "",
                             "Sturate Ctrl: 1 makes the bloom grey.")},
       .takes = whole_picture,
+      .role = Role::scene_light,
       .build = add_bloom_chain};
 }
 

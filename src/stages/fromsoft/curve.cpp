@@ -50,18 +50,19 @@ Stage fromsoft_curve() {
           "The games' tone curve: 1024 half floats, read on each channel at x / (x + 0.2). Black comes out "
           "as the first entry, not 0.",
       .source = fromsoft_observed,
-      .parameters = {number("contrast", 1.45, {0.01, 10}, {0.5, 3}, "", "ReinhardContrast, for mode 8."),
-                     number("white_balance", 1.7, {0, 100}, {0.2, 4}, "",
-                            "ReinhardWhiteBalance, for mode 8: a gain."),
+      .parameters = {structural(
+                         number("contrast", 1.45, {0.01, 10}, {0.5, 3}, "", "ReinhardContrast, for mode 8.")),
+                     structural(number("white_balance", 1.7, {0, 100}, {0.2, 4}, "",
+                                       "ReinhardWhiteBalance, for mode 8: a gain.")),
                      integer("mode", 8, {0, 8},
                              "ToneMapMode: 8 ReinhardEx, which is observed, or 7 Sensitometric, 3 Reinhard "
                              "or 0 Filmic, which are inferred."),
-                     number("filmic_contrast", 0.5, {-10, 10}, {0, 1}, "", "For mode 7."),
-                     number("gamma", 2.2, {1, 4}, {1.8, 2.6}, "",
-                            "The games' one gamma, which `fromsoft.grade` applies."),
+                     structural(number("filmic_contrast", 0.5, {-10, 10}, {0, 1}, "", "For mode 7.")),
+                     structural(number("gamma", 2.2, {1, 4}, {1.8, 2.6}, "",
+                                       "The games' one gamma, which `fromsoft.grade` applies.")),
                      flag("gamma_in_table", false,
                           "Apply the gamma in this table instead, as the games do with their flag clear.")},
-      .gives = Referred::sdr_display,
+      .role = Role::tone_mapper,
       .build = tabled_tone_map};
 }
 

@@ -70,14 +70,15 @@ Stage fromsoft_exposure() {
            number("adaption_max", 8, {0, 30}, {0, 8}, "stops", "The most that a bright scene is darkened."),
            number("adaption_min", -8, {-30, 30}, {-8, 0}, "stops",
                   "The most that a dark scene is brightened, stored negative."),
-           number("light_speed", 1, {0, 1000}, {0, 4}, "1/s",
-                  "Toward a brighter scene, the gap shrinks tenfold in 1 / speed seconds."),
-           number("dark_speed", 0.5, {0, 1000}, {0, 4}, "1/s", "The same toward a darker one."),
+           structural(number("light_speed", 1, {0, 1000}, {0, 4}, "1/s",
+                             "Toward a brighter scene, the gap shrinks tenfold in 1 / speed seconds.")),
+           structural(number("dark_speed", 0.5, {0, 1000}, {0, 4}, "1/s", "The same toward a darker one.")),
            integer("lag_frames", 4, {0, 60}, "The age of the reading that is used."),
            number("pre_exposure", 0, {-20, 20}, {-8, 8}, "stops",
                   "What the frame was already brightened by when it was stored."),
            flag("r11g11b10f", false, "Round the meter's half-size copy as its render target does.")},
       .takes = whole_picture,
+      .role = Role::exposure,
       .build = scene_exposure};
 }
 

@@ -52,6 +52,7 @@ Stage fromsoft_glow() {
                   number("smoothness", 1.2, {0, 10}, {0, 2}, "", "Each level's weight beside the one above."),
                   number("scale", 5, {0, 1000}, {0, 10}, "", "What a flat glow is multiplied by.")},
           .takes = whole_picture,
+          .role = Role::scene_light,
           .build = add_glow_chain};
 }
 

@@ -57,6 +57,7 @@ Stage fromsoft_grade() {
                choice("storage", "float", {"float", "half"},
                       "Sekiro keeps the cube as floats, and Elden Ring as halves rounded toward zero.")},
           .takes = any_signal,
+          .role = Role::grade,
           .build = grade_by_cube};
 }
 

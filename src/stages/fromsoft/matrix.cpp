@@ -45,8 +45,9 @@ Stage fromsoft_matrix() {
               "value, contrast, scale and matrix, in that order.",
           .fidelity = Fidelity::derived,
           .source = fromsoft_read,
-          .parameters = {number("hue", 0, {-360, 360}, {-180, 180}, "degrees",
-                                "Which way the games turn is not known, so any but 0 is approximate."),
+          .parameters = {structural(
+                             number("hue", 0, {-360, 360}, {-180, 180}, "degrees",
+                                    "Which way the games turn is not known, so any but 0 is approximate.")),
                          number("saturation", 1, {0, 10}, {0, 2}, "", "0 is grey."),
                          number("value", 1, {0, 100}, {0, 2}, "", "Gain."),
                          number("contrast", 1, {0, 10}, {0, 2}, "", "About 0.5."),
@@ -54,6 +55,7 @@ Stage fromsoft_matrix() {
                          numbers("matrix", {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}, {-1000, 1000}, {-2, 2},
                                  "Three rows, each dotted with (r, g, b, 1).")},
           .takes = any_signal,
+          .role = Role::grade,
           .build = colour_matrix};
 }
 

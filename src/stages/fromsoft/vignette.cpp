@@ -24,10 +24,11 @@ Stage fromsoft_vignette() {
           .source = fromsoft_observed,
           .parameters = {number("x", 1, {-100, 100}, {0, 2}, "", "The radius r at the left and right edges."),
                          number("y", 1, {-100, 100}, {0, 2}, "", "The same at the top and bottom."),
-                         number("z", 0, {-100, 100}, {0, 1}, "",
-                                "The picture darkens to black as r · z + w goes from 0 to 1."),
-                         number("w", 0, {-100, 100}, {-1, 1}, "", "With z, 0 is off.")},
+                         structural(number("z", 0, {-100, 100}, {0, 1}, "",
+                                           "The picture darkens to black as r · z + w goes from 0 to 1.")),
+                         structural(number("w", 0, {-100, 100}, {-1, 1}, "", "With z, 0 is off."))},
           .takes = any_signal,
+          .role = Role::grade,
           .build = darken_edges};
 }
 

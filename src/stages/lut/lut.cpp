@@ -122,13 +122,14 @@ Stage lut() {
            choice("primaries", nullptr, Primaries::names(),
                   "What the table expects. By default the space's own, or else rec709."),
            choice("output_primaries", nullptr, Primaries::names(), "The same for what it gives."),
-           number("log_knee", 0.01, {1e-15, 1e15}, {1e-4, 1}, "",
-                  "The log space is log2(1 + x / knee) / log2(1 + top / knee)."),
-           number("log_top", 64, {1e-15, 1e15}, {1, 1024}, "", "The light that it takes to 1."),
+           structural(number("log_knee", 0.01, {1e-15, 1e15}, {1e-4, 1}, "",
+                             "The log space is log2(1 + x / knee) / log2(1 + top / knee).")),
+           structural(number("log_top", 64, {1e-15, 1e15}, {1, 1024}, "", "The light that it takes to 1.")),
            choice("layout", "auto", {"auto", "hald", "tiles", "strip", "unity", "fromsoft"},
                   "Of an image. ReShade's and Unreal's is strip."),
            integer("index", 0, {0, 4096}, "Which strip of a ReShade MultiLUT atlas.")},
       .takes = any_signal,
+      .role = Role::grade,
       .build = [](Context& s, const Value& c) {
         const Lut table = s.assets.lut(s.args.text("file"), s.args.text("layout"), s.args.integer("index"));
         s.note(table.notes);
@@ -149,6 +150,7 @@ Stage captured() {
           .parameters = {file("file", "A .captures file."),
                          number("value", 0, {-max_captured_value, max_captured_value}, {0, 1}, "",
                                 "The other program's parameter, held within what was captured.")},
+          .role = Role::grade,
           .build = [](Context& s, const Value& c) {
             const auto table = [&](std::size_t index) {
               return s.assets.lut(s.args.text("file"), "auto", static_cast<int>(index));

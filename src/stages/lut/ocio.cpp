@@ -59,10 +59,10 @@ Stage ocio() {
                text("source", "The config's name for linear Rec.709, if it is not a usual one."),
                choice("encoding", nullptr, transfer_names(), "Of the display, if its name does not tell."),
                choice("primaries", nullptr, Primaries::names(), "Of the display, if its name does not tell."),
-               number("max_error", 2, {0, 255}, {0.5, 5}, "8-bit codes",
-                      "What 99 % of test colours must be within.")},
+               structural(number("max_error", 2, {0, 255}, {0.5, 5}, "8-bit codes",
+                                 "What 99 % of test colours must be within."))},
           .takes = {rec709},
-          .gives = Referred::sdr_display,
+          .role = Role::tone_mapper,
           .build = apply_view};
 }
 

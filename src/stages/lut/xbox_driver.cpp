@@ -32,8 +32,8 @@ Stage xbox_driver() {
                           "The table. With none, Reinhard stands in for the driver's own tone mapper, which "
                           "is not published."),
                      number("paper_white_nits", 200, {10, 10000}, {80, 400}, "cd/m²", "For that stand-in.")},
-      .takes = {rec2020},
-      .gives = Referred::sdr_display,
+      .takes = {.primaries = rec2020, .hdr10 = true},
+      .role = Role::tone_mapper,
       .build = capture_as_sdr};
 }
 

@@ -39,11 +39,12 @@ Stage bloom() {
           .source = "Gaussians over six octaves of width, with equal energy in each",
           .parameters = {number("intensity", 0.06, {0, 1}, {0, 0.3}, "",
                                 "The share of the light that is scattered."),
-                         number("size", 0.08, {0.001, 1}, {0.01, 0.3}, "",
-                                "The widest Gaussian, as a share of the picture's diagonal."),
+                         structural(number("size", 0.08, {0.001, 1}, {0.01, 0.3}, "",
+                                           "The widest Gaussian, as a share of the picture's diagonal.")),
                          number("threshold", 0, {0, 1e6}, {0, 10}, "",
                                 "Only each channel's light above this is scattered.")},
           .takes = whole_picture,
+          .role = Role::scene_light,
           .build = spread_light};
 }
 

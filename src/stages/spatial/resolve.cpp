@@ -19,7 +19,7 @@ Value average_samples(Context& s, const Value& c) {
   if (grid == Extent{1, 1}) return c;
   s.needs("neighbouring pixels");
   const auto [width, height] = s.picture.extent;
-  if (width % grid.width != 0 || height % grid.height != 0) {
+  if (s.draft.scene.has_extent && (width % grid.width != 0 || height % grid.height != 0)) {
     fail("a {} x {} image does not divide into pixels of {} x {} samples", width, height, grid.width,
          grid.height);
   }
@@ -46,7 +46,7 @@ Stage resolve() {
       .type = "resolve",
       .summary =
           "Averages each pixel's samples, as an MSAA resolve does: from a supersampled image, or from one "
-          "image a sample with `render --samples`.",
+          "image a sample with the option `samples`.",
       .source = "Karis, Tone mapping (2013); Praxis",
       .parameters =
           {choice("filter", "weighted", {"weighted", "box"},
@@ -55,8 +55,8 @@ Stage resolve() {
            integer("samples_down", unset, {1, 16}, "Samples down a pixel, if not as many as across."),
            flag("half", false, "Round the samples and their mean to half floats, as the render targets do.")},
       .takes = whole_picture,
-      .build = resolve_samples,
-      .resolves_samples = true};
+      .role = Role::resize,
+      .build = resolve_samples};
 }
 
 }  // namespace tonemill::stages

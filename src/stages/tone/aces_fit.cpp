@@ -16,7 +16,7 @@ Stage aces_hill() {
           .summary = "Hill's fit of ACES 1, with no gain. three.js first brightens by 0.74 stops.",
           .source = "Stephen Hill, in BakingLab's ACES.hlsl",
           .takes = {rec709},
-          .gives = Referred::sdr_display,
+          .role = Role::tone_mapper,
           .build = [](Context&, const Value& c) { return hill_aces_fit(c); }};
 }
 
@@ -26,7 +26,7 @@ Stage aces_narkowicz() {
       .summary =
           "Narkowicz's fit of ACES 1, on each channel, without the 0.6 that some ports first multiply by.",
       .source = "Krzysztof Narkowicz's curve, as in dmnsgn/glsl-tone-map",
-      .gives = Referred::sdr_display,
+      .role = Role::tone_mapper,
       .build = [](Context&, const Value& c) {
         const Value x = positive_light(c);
         return saturate(x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14));

@@ -28,7 +28,7 @@ Stage agx_threejs() {
           "AgX as three.js has it: a sigmoid of degree 6, no look, clipped. It only resembles Blender's.",
       .source = "three.js, tonemapping_pars_fragment.glsl.js",
       .takes = {rec709},
-      .gives = Referred::sdr_display,
+      .role = Role::tone_mapper,
       .build = [](Context&, const Value& c) {
         const Matrix A{{0.6274, 0.3293, 0.0433}, {0.0691, 0.9195, 0.0113}, {0.0164, 0.0880, 0.8956}};
         const Matrix B{{1.6605, -0.5876, -0.0728}, {-0.1246, 1.1329, -0.0083}, {-0.0182, -0.1006, 1.1187}};
@@ -42,7 +42,7 @@ Stage agx_filament() {
           .summary = "AgX as Filament has it: a sigmoid of degree 7, no look, in Rec.2020, unclipped.",
           .source = "Filament, ToneMapper.cpp",
           .takes = {rec2020},
-          .gives = Referred::sdr_display,
+          .role = Role::tone_mapper,
           .build = [](Context&, const Value& c) {
             return agx_core(max(c, 0),
                             std::array{-17.86, 78.01, -126.7, 92.06, -28.72, 4.361, -0.1718, 0.002857});

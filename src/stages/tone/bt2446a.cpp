@@ -45,7 +45,7 @@ Stage bt2446a() {
           .source = "ITU-R BT.2446 method A, as libplacebo and nope.gl implement it",
           .parameters = {flag("colour", true, "The whole method. Off, its luma curve runs on each channel.")},
           .takes = {rec2020},
-          .gives = Referred::sdr_display,
+          .role = Role::tone_mapper,
           .build = method_a};
 }
 

@@ -48,8 +48,8 @@ Value to_display(Context& s, const Value& c) {
 }
 
 Parameter peak_nits() {
-  return number("peak_nits", unset, {250, 10000}, {250, 4000}, "cd/m²",
-                "An HDR display's peak. Not set, the result is SDR, from 0 to 1.");
+  return structural(number("peak_nits", unset, {250, 10000}, {250, 4000}, "cd/m²",
+                           "An HDR display's peak. Not set, the result is SDR, from 0 to 1."));
 }
 
 }  // namespace
@@ -62,13 +62,16 @@ Stage gt7() {
           .source = "Polyphony Digital's gt7_tone_mapping.cpp 1.0 (SIGGRAPH 2025), wrapped as in Praxis",
           .parameters = {peak_nits()},
           .takes = {rec709},
-          .gives = Referred::sdr_display,
-          .build = [](Context& s, const Value& c) {
-            s.signal().nits_per_unit = paper_white_nits;
-            const Value d = rec709_from_rec2020() *
-                            (to_display(s, rec2020_from_rec709() * (paper_white * c)) / paper_white);
-            return is_hdr(s) ? d : saturate(d);  // An HDR display shows what lies outside Rec.709.
-          }};
+          .role = Role::tone_mapper,
+          .build =
+              [](Context& s, const Value& c) {
+                s.signal().nits_per_unit = paper_white_nits;
+                // The operator turns a colour that lies outside even Rec.2020 into a false, bright one.
+                const Value frame_buffer = max(rec2020_from_rec709() * (paper_white * c), 0);
+                const Value d = rec709_from_rec2020() * (to_display(s, frame_buffer) / paper_white);
+                return is_hdr(s) ? d : saturate(d);  // An HDR display shows what lies outside Rec.709.
+              },
+          .peak_key = "peak_nits"};
 }
 
 Stage gt7_native() {
@@ -78,11 +81,13 @@ Stage gt7_native() {
       .source = "Polyphony Digital's gt7_tone_mapping.cpp 1.0 (SIGGRAPH 2025)",
       .parameters = {peak_nits()},
       .takes = {rec2020},
-      .gives = Referred::sdr_display,
-      .build = [](Context& s, const Value& c) {
-        s.signal().nits_per_unit = is_hdr(s) ? nits_per_frame_buffer_unit : paper_white_nits;
-        return to_display(s, c) / (is_hdr(s) ? 1 : paper_white);
-      }};
+      .role = Role::tone_mapper,
+      .build =
+          [](Context& s, const Value& c) {
+            s.signal().nits_per_unit = is_hdr(s) ? nits_per_frame_buffer_unit : paper_white_nits;
+            return to_display(s, c) / (is_hdr(s) ? 1 : paper_white);
+          },
+      .peak_key = "peak_nits"};
 }
 
 }  // namespace tonemill::stages

@@ -20,7 +20,7 @@ Stage hable() {
           .parameters = {number("bias", 2, {0.01, 100}, {0.5, 8}, "", "The gain before the curve."),
                          number("white", 11.2, {0.1, 1000}, {2, 32}, "",
                                 "The value, after the gain, that comes out as 1.")},
-          .gives = Referred::sdr_display,
+          .role = Role::tone_mapper,
           .build = [](Context& s, const Value& c) {
             return hable_curve(positive_light(s.number("bias") * c)) / hable_curve(s.number("white"));
           }};

@@ -9,7 +9,7 @@ Stage hejl() {
               "Hejl and Burgess-Dawson's filmic curve on each channel, with no offset, as Microsoft's Xbox "
               "sample has it.",
           .source = "Xbox-GDK-Samples, HDRAutoToneMapping",
-          .gives = Referred::sdr_display,
+          .role = Role::tone_mapper,
           .build = [](Context&, const Value& c) { return hejl_burgess_dawson(positive_light(c)); }};
 }
 

@@ -44,7 +44,7 @@ Stage lottes() {
           .summary = "Lottes's curve, on each channel, unclipped.",
           .source = "Timothy Lottes's curve, as in dmnsgn/glsl-tone-map",
           .parameters = lottes_parameters(1.6, 0.977, 8, 0.267),
-          .gives = Referred::sdr_display,
+          .role = Role::tone_mapper,
           .build = [](Context& s, const Value& c) { return lottes_curve(s, positive_light(c)); }};
 }
 
@@ -53,7 +53,7 @@ Stage lottes_amd() {
           .summary = "Lottes's curve on the largest channel, with crosstalk toward white, unclipped.",
           .source = "AMD's Cauldron, tonemappers.glsl",
           .parameters = lottes_parameters(2, 1, 16, 0.18),
-          .gives = Referred::sdr_display,
+          .role = Role::tone_mapper,
           .build = whiten_ratios};
 }
 

@@ -24,7 +24,7 @@ Stage pbr_neutral() {
       .summary = "Khronos PBR Neutral: base colours stay true, and highlights keep their hue as they whiten.",
       .source = "KhronosGroup/ToneMapping, pbrNeutral.glsl",
       .takes = {rec709},
-      .gives = Referred::sdr_display,
+      .role = Role::tone_mapper,
       .build = compress_peak};
 }
 

@@ -22,7 +22,7 @@ Stage reinhard() {
   return {.type = "reinhard",
           .summary = "x / (1 + x), on each channel.",
           .source = reinhard_paper,
-          .gives = Referred::sdr_display,
+          .role = Role::tone_mapper,
           .build = [](Context&, const Value& c) { return reinhard_curve(c); }};
 }
 
@@ -31,7 +31,7 @@ Stage reinhard_extended() {
           .summary = "Reinhard with a white point, on each channel.",
           .source = reinhard_paper,
           .parameters = {white_point()},
-          .gives = Referred::sdr_display,
+          .role = Role::tone_mapper,
           .build = [](Context& s, const Value& c) {
             return positive_light(c) * reinhard_gain(s, positive_light(c));
           }};
@@ -44,7 +44,7 @@ Stage reinhard_luminance() {
           "Reinhard with a white point, on luminance: hue and saturation are kept, and channels can pass 1.",
       .source = reinhard_paper,
       .parameters = {white_point()},
-      .gives = Referred::sdr_display,
+      .role = Role::tone_mapper,
       .build = [](Context& s, const Value& c) {
         const Value x = positive_light(c);
         return x * reinhard_gain(s, max(luminance(x, s.signal().primaries), 0));

@@ -32,7 +32,7 @@ Stage uchimura() {
                             "The straight part's share of the way from there to the peak."),
                      number("toe", 1.33, {1, 3}, {1, 3}, "", "The toe's exponent."),
                      number("pedestal", 0, {0, 1}, {0, 0.1}, "", "What black comes out as.")},
-      .gives = Referred::sdr_display,
+      .role = Role::tone_mapper,
       .build = uchimura_curve};
 }
 

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { start } from "../api";
+import { attempt } from "../messages";
 import { addStep } from "../steps";
 import type { Stage } from "../types";
 import { showDialog } from "./Dialog";
@@ -51,5 +52,5 @@ function StageList({ answer }: { answer: (type: string) => void }): JSX.Element 
 
 export async function chooseStage(): Promise<void> {
   const type = await showDialog<string>("Add a stage", (answer) => <StageList answer={answer} />);
-  if (type) addStep(type);
+  if (type) attempt(() => addStep(type));
 }

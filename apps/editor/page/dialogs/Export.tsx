@@ -52,7 +52,7 @@ function WriteForm(props: {
   const [picked, setPicked] = useState(props.formats[0] as Format);
   const [folder, setFolder] = useState(folderOf(props.path));
   const [name, setName] = useState(nameOf(props.path));
-  const [taken, setTaken] = useState("");
+  const [taken, setTaken] = useState({ path: "", why: "" });
   const [status, setStatus] = useState({ isBusy: false, error: "" });
   const named = [picked, ...props.formats].find(({ extension }) => name.toLowerCase().endsWith(extension));
   const format = named ?? picked;
@@ -63,15 +63,15 @@ function WriteForm(props: {
     setStatus({ isBusy: true, error: "" });
     const { source, look } = work.value;
     try {
-      const { exists, notes = [] } = await ask("write", {
+      const { inTheWay, notes = [] } = await ask("write", {
         source,
         look,
         path,
-        replace: taken === path,
+        replace: taken.path === path,
         ...format.output,
       });
       setStatus({ isBusy: false, error: "" });
-      if (exists) return setTaken(path);
+      if (inTheWay) return setTaken({ path, why: inTheWay });
       if (format.extension === ".toml") markSaved(look, path);
       props.done([`Wrote ${path}`, ...notes.slice(format.output.kind === "picture" ? 1 : 0)]);
     } catch (error) {
@@ -103,10 +103,10 @@ function WriteForm(props: {
       </label>
       <footer>
         <p class="error" role="alert">
-          {status.error || (taken === path && `${nameOf(path)} is there already.`)}
+          {status.error || (taken.path === path && taken.why)}
         </p>
         <button type="submit" class="primary" disabled={status.isBusy}>
-          {taken === path ? "Replace" : props.verb}
+          {taken.path === path ? "Replace" : props.verb}
         </button>
       </footer>
     </form>

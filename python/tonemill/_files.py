@@ -1,0 +1,60 @@
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._look import Look, Path, core_look
+from ._options import converted
+from ._picture import Picture, picture_of, space_of, warn_of
+from ._reports import FileReport, Report
+
+
+class IncompleteError(_core.Error):
+    """A batch has done what it could, but a file failed or was left out, or a frame is missing."""
+
+    report: Report
+
+
+def render_file(
+    source: Path | Iterable[Path],
+    output: Path,
+    look: Look | Path | None = None,
+    *,
+    on_file: Callable[[FileReport], object] | None = None,
+    **options: object,
+) -> Report:
+    """Does all that `tonemill render` does, for files, folders, globs and patterns such as "shot.####.exr".
+
+    Each of its options is a keyword here: `--peak-nits 1000` is `peak_nits=1000`. One that can be repeated takes
+    a list too, and `set` a dict. `on_file` hears of each file as it is done.
+    """
+    sources = [source] if isinstance(source, str | os.PathLike) else list(source)
+    given = core_look(look) if isinstance(look, Look) else None
+    keywords = converted(options if given else {**options, "look": look})
+    report = _core.render_files(sources, output, given, keywords, on_file or (lambda _: None))
+    if report.failure is not None:
+        error = IncompleteError(report.failure)
+        error.report = report
+        raise error
+    warn_of(report.notes + [note for file in report.files for note in file.notes])
+    return report
+
+
+def read(path: Path, *, layer: str | None = None, input_space: str | None = None) -> Picture:
+    """Any image that the command line reads, as linear Rec.709 in float32."""
+    picture = _core.read_image(path, layer, input_space)
+    warn_of(picture.notes)
+    return picture_of(np.asarray(picture, dtype=np.float32), picture.space, picture.notes)
+
+
+def write(path: Path, image: NDArray[Any], *, space: str | None = None, depth: int | None = None) -> None:
+    """In the format that the name ends in, with no tone mapping.
+
+    A `Picture` knows what it holds. For another array `space` says it, as `input_space` does.
+    """
+    warn_of(_core.write_image(path, np.asarray(image), space_of(image), space, depth))

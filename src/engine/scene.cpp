@@ -1,0 +1,117 @@
+#include "engine/scene.h"
+
+#include <algorithm>
+
+#include "colour/primaries.h"
+#include "core/fail.h"
+#include "engine/peak.h"
+
+namespace tonemill {
+namespace {
+
+void move_white(Signal& signal, double white_nits) {
+  if (!(white_nits >= 10 && white_nits <= 10000))
+    wrong_option({"white_nits", to_text(white_nits)}, "it must be from 10 to 10000");
+  if (signal.is_absolute()) signal.stored_gain.fill(white_nits / reference_white_nits);
+}
+
+/// As one image, with their rows dealt out in turn.
+Scene open_samples(const Names& paths, const InputOptions& options, const InputFiles& files) {
+  ImageFile first = open_input(paths[0], options, files);
+  Sources samples;
+  for (const std::string& path : paths) {
+    const ImageFile image = samples.empty() ? first : open_input(path, options, files);
+    if (image.display != first.display || image.alpha != first.alpha ||
+        image.signal.describe() != first.signal.describe()) {
+      fail("{}: its size, alpha or colour space differs from that of the first sample, {}", path, paths[0]);
+    }
+    samples.push_back(image.picture());
+  }
+  first.stored = interleave_rows(samples);
+  first.display = first.stored->extent;
+  first.data_x = first.data_y = 0;
+  Scene scene = scene_of(first, options, files);
+  scene.sample_images = static_cast<int>(paths.size());
+  return scene;
+}
+
+}  // namespace
+
+SceneDescription Scene::description() const {
+  return {.extent = file.display,
+          .signal = file.signal,
+          .alpha = file.alpha,
+          .sample_images = sample_images,
+          .code_bits = file.code_bits(),
+          .may_be_hdr10 = file.may_be_hdr10 && !file.is_tagged,
+          .other_layer = other_layer};
+}
+
+Scene Scene::surveyed() const {
+  Scene whole = *this;
+  whole.file = file.in_memory();
+  whole.findings = Survey::of_all(whole.file.stored);
+  if (file.alpha != Alpha::none) {
+    whole.alpha = AlphaSurvey::of(whole.file);
+    whole.alpha->is_opaque = whole.findings->is_opaque;
+  }
+  if (file.signal.is_absolute()) whole.peak_nits = measure_peak_nits(*whole.file.stored, file.signal);
+  return whole;
+}
+
+void override_signal(Signal& signal, const std::string& space) {
+  const Names primaries = Primaries::names();
+  Names known = transfer_names();
+  append(known, primaries);
+  const std::string typed = lower_case(space);
+  std::optional<Primaries> chosen;
+  for (const std::string_view word : split(typed, ",")) {
+    std::string name(word);
+    std::erase(name, '.');
+    if (std::ranges::count(known, name) == 0)
+      wrong_option({"input_space"}, fmt::format("it cannot be '{}'; {}", word, suggest(name, known)));
+    if (std::ranges::count(primaries, name) > 0) {
+      chosen = Primaries::named(name);
+    } else {
+      signal.transfer = transfer_named(name);
+      if (signal.is_absolute() || signal.transfer == Transfer::srgb)
+        signal.primaries = signal.usual_primaries();
+    }
+  }
+  signal.primaries = chosen.value_or(signal.primaries);
+}
+
+void take_input_options(ImageFile& image, const InputOptions& options) {
+  if (options.input_space) {
+    override_signal(image.signal, *options.input_space);
+    image.is_tagged = true;
+    image.unusable_tag.clear();
+  }
+  if (options.white_nits) move_white(image.signal, *options.white_nits);
+}
+
+ImageFile open_input(const Path& path, const InputOptions& options, const InputFiles& files) {
+  ImageFile image = open_image(files.admit(path), options.layer);
+  take_input_options(image, options);
+  Origin{path.string()}.blame([&] {
+    if (!image.unusable_tag.empty())
+      fail({"say what it holds with", {"input_space"}}, "{}", image.unusable_tag);
+    xyz_from_rgb(image.signal.primaries);
+  });
+  return files.session().kept(image);
+}
+
+Scene scene_of(const ImageFile& file, const InputOptions& options, const InputFiles& files) {
+  const auto other_layer = [path = file.path, space = options.input_space, files](const std::string& name) {
+    const ImageFile layer = open_input(path, {name, space}, files);
+    return SecondPicture{layer.picture(), layer.signal};
+  };
+  return {.file = file, .other_layer = other_layer};
+}
+
+Scene open_scene(const Names& paths, const InputOptions& options, const InputFiles& files) {
+  if (options.samples) return open_samples(paths, options, files);
+  return scene_of(open_input(paths.at(0), options, files), options, files);
+}
+
+}  // namespace tonemill

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/table_look.h"
+#include "products/look_choice.h"
+
+namespace tonemill {
+
+struct BakeJob {
+  LookOptions look = {};
+  std::string target = {};
+  Path output = {};
+  std::optional<int> size = {};
+  std::optional<std::string> shaper = {};
+  std::optional<double> max_error = {};  ///< The worst ΔE ITP to accept.
+  std::optional<double> paper_white_nits = {};
+  PointwiseOptions pointwise = {};
+  bool overwrite = false;
+};
+
+Names bake_target_names();
+/// With its dot.
+std::string bake_target_extension(const std::string& target);
+
+/// Writes the table, reads it back and measures it. Returns the report, a note for each fact.
+Notes bake(const BakeJob& job, const InputFiles& files = {});
+
+}  // namespace tonemill
