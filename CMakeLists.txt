@@ -31,6 +31,10 @@ if(TONEMILL_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(WIN32)
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00)
+endif()
+
 include(cmake/dependencies.cmake)
 include(GNUInstallDirs)
 set(helpers_folder ${CMAKE_INSTALL_LIBEXECDIR}/tonemill)
@@ -48,11 +52,15 @@ endfunction()
 
 add_subdirectory(src)
 
-# Whatever reads images finds it beside itself, or in the helpers' folder.
-add_executable(tonemill-jxr apps/jxr/main.cpp)
-target_include_directories(tonemill-jxr PRIVATE src)
-target_link_libraries(tonemill-jxr PRIVATE found::jxr)
-add_dependencies(tonemill_formats tonemill-jxr)
+add_library(tonemill_jxr STATIC apps/jxr/decoder.cpp)
+target_include_directories(tonemill_jxr PRIVATE src)
+target_link_libraries(tonemill_jxr PRIVATE found::jxr)
+if(NOT WIN32)
+  # Whatever reads images finds it beside itself, or in the helpers' folder.
+  add_executable(tonemill-jxr apps/jxr/main.cpp)
+  target_link_libraries(tonemill-jxr PRIVATE tonemill_jxr)
+  add_dependencies(tonemill_formats tonemill-jxr)
+endif()
 
 # What the editor's page can ask, without the server.
 file(GLOB protocol_sources CONFIGURE_DEPENDS apps/editor/protocol/*.cpp)
@@ -75,10 +83,15 @@ add_library(tonemill-library SHARED $<TARGET_OBJECTS:tonemill_api>)
 target_link_libraries(tonemill-library PRIVATE tonemill_jobs)
 target_include_directories(tonemill-library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                       $<INSTALL_INTERFACE:include>)
+target_link_directories(tonemill-library INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_LIBDIR}>)  # The Linux archive has its libstdc++ there.
 target_compile_features(tonemill-library INTERFACE cxx_std_20)
 target_link_options(tonemill-library PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(tonemill-library PROPERTIES OUTPUT_NAME tonemill EXPORT_NAME tonemill VERSION ${PROJECT_VERSION}
                                                   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+if(WIN32)
+  include(cmake/windows.cmake)
+endif()
 
 add_executable(render-ramp EXCLUDE_FROM_ALL examples/library/render_ramp.cpp)
 target_link_libraries(render-ramp PRIVATE tonemill-library)
@@ -86,7 +99,9 @@ target_link_libraries(render-ramp PRIVATE tonemill-library)
 add_executable(make-scene examples/make_scene.cpp)
 target_link_libraries(make-scene PRIVATE tonemill_formats Imath::Imath)
 
-add_subdirectory(bench)
+if(NOT WIN32)
+  add_subdirectory(bench)
+endif()
 include(cmake/install.cmake)
 
 if(TONEMILL_PYTHON)

@@ -1,4 +1,4 @@
-# Found where both Debian 12 and conda-forge put them. Nothing is downloaded.
+# Found where Debian 12, conda-forge and release/windows put them. Nothing is downloaded.
 find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
@@ -20,7 +20,7 @@ function(find_plainly name header)
   find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${find_UNDER} REQUIRED)
   target_include_directories(found::${name} INTERFACE ${${name}_INCLUDE_DIR})
   foreach(library IN LISTS find_LIBRARIES)
-    find_library(${library}_LIBRARY ${library} REQUIRED)
+    find_library(${library}_LIBRARY NAMES ${library} ${library}_s REQUIRED)  # The second is a static cminpack's.
     target_link_libraries(found::${name} INTERFACE ${${library}_LIBRARY})
   endforeach()
 endfunction()
@@ -47,4 +47,14 @@ if(httplib_pc_FOUND)
   add_library(httplib::httplib ALIAS PkgConfig::httplib_pc)
 else()
   find_package(httplib REQUIRED)
+endif()
+
+# Static libraries, whose headers assume a DLL and which do not bring what they link.
+if(WIN32)
+  find_package(yaml-cpp REQUIRED)
+  find_plainly(ocio_parts expat.h LIBRARIES expat pystring)
+  target_link_libraries(found::ocio INTERFACE found::ocio_parts yaml-cpp::yaml-cpp Imath::Imath gdi32)
+  target_compile_definitions(found::ocio INTERFACE OpenColorIO_SKIP_IMPORTS)
+  target_compile_definitions(found::cminpack INTERFACE CMINPACK_NO_DLL)
+  target_compile_options(found::jxr INTERFACE -UWIN32)
 endif()

@@ -2,10 +2,10 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS tonemill)
-install(TARGETS tonemill-jxr DESTINATION ${helpers_folder})
 install(TARGETS tonemill-library EXPORT tonemill)
 install(DIRECTORY include/tonemill TYPE INCLUDE)
 install(DIRECTORY docs/ TYPE DOC)
+install(FILES CHANGELOG.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tonemill)
@@ -26,6 +26,12 @@ Cflags: -I${prefix}/@CMAKE_INSTALL_INCLUDEDIR@
 Libs: -L${libdir} -ltonemill
 ]])
 install(FILES ${PROJECT_BINARY_DIR}/tonemill.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(WIN32)
+  return()
+endif()
+
+install(TARGETS tonemill-jxr DESTINATION ${helpers_folder})
 
 add_custom_command(OUTPUT tonemill.1 tonemill.bash
                    COMMAND tonemill manual man > tonemill.1

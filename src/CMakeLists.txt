@@ -3,12 +3,13 @@
 function(add_folder name)
   cmake_parse_arguments(PARSE_ARGV 1 link "" "" "PUBLIC;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/src/${name}/(${other_systems})/")
   set(headers ${PROJECT_BINARY_DIR}/headers/${name})
   file(MAKE_DIRECTORY ${headers})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${headers}/${name} SYMBOLIC)
   add_library(tonemill_${name} STATIC ${sources})
   foreach(source IN LISTS sources)
-    file(STRINGS ${source} stands_alone REGEX "hwy/foreach_target.h|VOLK_IMPLEMENTATION")
+    file(STRINGS ${source} stands_alone REGEX "hwy/foreach_target.h|VOLK_IMPLEMENTATION|windows/system.h")
     if(stands_alone)
       set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     endif()
@@ -17,13 +18,25 @@ function(add_folder name)
   target_link_libraries(tonemill_${name} PUBLIC ${link_PUBLIC} PRIVATE ${link_PRIVATE})
 endfunction()
 
+if(WIN32)
+  set(other_systems "posix|linux")
+else()
+  set(other_systems windows)
+endif()
+
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 
-# Built for AVX-512, AVX2, SSE4 and the baseline, and chosen at run time.
+# Built for AVX-512, AVX2, SSE4 and the baseline, or for NEON, and chosen at run time. The bits below AVX3's are its
+# dialects, and SVE's vectors have no fixed size.
 add_library(tonemill_simd INTERFACE)
 target_link_libraries(tonemill_simd INTERFACE hwy::hwy)
-target_compile_definitions(tonemill_simd INTERFACE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
+target_compile_definitions(tonemill_simd INTERFACE "HWY_DISABLED_TARGETS=((HWY_AVX3-1)|HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # Highway 1.0 builds its NEON code with this, and GCC inlines nothing across the difference.
+  target_compile_options(tonemill_simd INTERFACE -march=armv8-a+crypto)
+endif()
 
 add_folder(core PUBLIC fmt::fmt PRIVATE tonemill_simd TBB::tbb Imath::Imath PkgConfig::xxhash ${CMAKE_DL_LIBS})
 add_folder(graph PUBLIC tonemill_core)

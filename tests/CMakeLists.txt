@@ -2,14 +2,24 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+if(WIN32)
+  list(APPEND sources windows/windows_test.cpp)
+  set_source_files_properties(windows/windows_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  add_executable(ffmpeg-bridge windows/ffmpeg_bridge.cpp)
+  set_target_properties(ffmpeg-bridge PROPERTIES OUTPUT_NAME ffmpeg RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bridge)
+  target_link_libraries(ffmpeg-bridge PRIVATE tonemill_core)
+  target_link_options(ffmpeg-bridge PRIVATE -municode)
+  set(drive Z:)  # Where wine shows the root.
+endif()
+
 add_library(tonemill-fuzz-targets STATIC fuzz/targets.cpp)
 target_link_libraries(tonemill-fuzz-targets PUBLIC tonemill_editor)
 
 add_executable(tonemill-tests ${sources})
 target_link_libraries(tonemill-tests PRIVATE tonemill_api tonemill-fuzz-targets GTest::gmock_main rapidcheck OpenEXR::OpenEXR OpenEXR::OpenEXRUtil PNG::PNG
                                              PkgConfig::codecs found::ocio)
-target_compile_definitions(tonemill-tests PRIVATE TONEMILL_SEES_ENGINE TONEMILL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                                                  TONEMILL_PROGRAM="$<TARGET_FILE:tonemill>")
+target_compile_definitions(tonemill-tests PRIVATE TONEMILL_SEES_ENGINE TONEMILL_SOURCE_DIR="${drive}${PROJECT_SOURCE_DIR}"
+                                                  TONEMILL_PROGRAM="${drive}$<TARGET_FILE:tonemill>")
 if(TONEMILL_PYTHON)
   find_package(Python REQUIRED COMPONENTS Interpreter)
   target_compile_definitions(tonemill-tests PRIVATE TONEMILL_PYTHON="PYTHONPATH='${PROJECT_BINARY_DIR}/python' '${Python_EXECUTABLE}' -B")

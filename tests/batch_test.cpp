@@ -118,7 +118,7 @@ TEST_F(Batches, ATerminalGetsABarAndALogPlainLines) {
   const std::string log = run("tonemill render in -o out").err;
   EXPECT_THAT(log, HasSubstr("2/2 out/shot.0002.png"));
   EXPECT_THAT(log, Not(HasSubstr("\r")));
-  EXPECT_THAT(run("script -qec '" TONEMILL_PROGRAM " render in -o out' /dev/null").out,
+  EXPECT_THAT(run(R"(script -qec '"$PROGRAM" render in -o out' /dev/null)").out,
               testing::ContainsRegex("\\[#+ +\\] 1/2 .* a second, 0:0. left"));
 }
 

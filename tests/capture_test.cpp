@@ -60,7 +60,7 @@ TEST_F(Capture, RecoversFfmpegsToneMapper) {
 }
 
 TEST_F(Capture, RecoversAnOpenColorIoView) {
-  const std::string config = source_path("tests/data/config.ocio");
+  const std::string config = (source_path("tests/data/config.ocio")).string();
   expect_captured(
       fmt::format("OCIO='{}' ocioconvert --view $in 'Linear Rec.709' v.exr sRGB 'Log film' && tonemill "
                   "render v.exr --input-space srgb --look as-is --no-dither -o $out",

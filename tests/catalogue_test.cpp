@@ -147,7 +147,7 @@ constexpr const char* contradictions =
 bool is_accepted(const Look& look, Extent extent) {
   const std::string error = error_of([&] { std::ignore = Pipeline(look, {extent}, {codes_of(8)}); });
   if (error == "no error") return true;
-  EXPECT_THAT(error, testing::ContainsRegex(contradictions));
+  EXPECT_THAT(error, has_match(contradictions));
   return false;
 }
 

@@ -8,7 +8,7 @@ namespace {
 using Corpus = InFolder;
 
 Image rendered(const std::string& file, Backend backend = Backend::cpu) {
-  render({{shared_path("corpus") / file},
+  render({{(shared_path("corpus") / file).string()},
           "out.png",
           {.session = {backend_names().at(static_cast<std::size_t>(backend))}}});
   return read_image("out.png");

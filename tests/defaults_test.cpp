@@ -58,6 +58,9 @@ TEST_F(Defaults, PaddingLeavesHalvesAsTheyAre) {
 }
 
 TEST_F(Defaults, AWriteThatALibraryLetFailIsNotCommitted) {
+#ifdef _WIN32
+  GTEST_SKIP() << "skipped: under wine, reading a stream that is for writing sets no error";
+#endif
   AtomicFile file("out.png");
   EXPECT_EQ(std::fgetc(file.stream()), EOF);  // Reading a stream that is for writing sets its error.
   EXPECT_THAT(error_of([&] { file.commit(); }), HasSubstr("cannot write out.png"));

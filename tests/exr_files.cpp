@@ -24,11 +24,11 @@ void write_test_exr(const Path& path, Imf::Header header, const Names& channels,
     buffer.insert(channels[index], Imf::Slice::Make(type, plane.channels[0].data, window));
   }
   if (header.hasTileDescription()) {
-    Imf::TiledOutputFile file(path.c_str(), header);
+    Imf::TiledOutputFile file(path.string().c_str(), header);
     file.setFrameBuffer(buffer);
     file.writeTiles(0, file.numXTiles() - 1, 0, file.numYTiles() - 1);
   } else {
-    Imf::OutputFile file(path.c_str(), header);
+    Imf::OutputFile file(path.string().c_str(), header);
     file.setFrameBuffer(buffer);
     file.writePixels(extent.height);
   }

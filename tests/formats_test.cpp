@@ -1,9 +1,7 @@
 #include <rapidcheck.h>
 
-#include <csignal>
 #include <map>
 
-#include "core/process.h"
 #include "exr_files.h"
 #include "formats/byte_reader.h"
 #include "formats/image_file.h"
@@ -176,7 +174,11 @@ TEST_F(Formats, AnScrgbScreenshotHas203NitsAtWhite) {
   bytes[bytes.find("WMPHOTO") + 11] = 0x7C;
   write_file("bad.jxr", bytes);
   expect_refusal(shell("tonemill render bad.jxr -o bad.png"), 1, "the JPEG XR decoder crashed");
+}
 
+TEST_F(Formats, ADecoderThatLoopsIsEnded) {
+  write_image("in.tif", flat_image({16, 16}, {0.5, 0.5, 0.5}), {.transfer = Transfer::srgb}, 8);
+  ASSERT_EQ(shell("ffmpeg -v error -i in.tif in.bmp && JxrEncApp -i in.bmp -o in.jxr -c 0").status, 0);
   // Beside a copy of the program lies a decoder that never ends.
   write_file("tonemill-jxr", "#!/bin/sh\nwhile :; do :; done\n");
   expect_refusal(shell("chmod +x tonemill-jxr && cp \"$PROGRAM\" . && ./tonemill render in.jxr -o slow.png"),

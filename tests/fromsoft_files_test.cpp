@@ -249,7 +249,7 @@ TEST(RealDdsFiles, HoldOnePictureInEveryFormat) {
   };
   const Image expected = read(shared_path("corpus/dds/DX10_R8G8B8A8_UNORM.dds"));
   for (const auto& entry : std::filesystem::directory_iterator(shared_path("corpus/dds"))) {
-    const std::string name = entry.path().filename();
+    const std::string name = entry.path().filename().string();
     if (!name.starts_with("DX")) continue;
     EXPECT_LT(largest_difference(read(entry.path()), expected),
               name.find("R11") != std::string::npos ? 0.008 : 0.0008)

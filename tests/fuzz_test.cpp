@@ -133,7 +133,7 @@ TEST_F(Fuzz, EveryTargetHasSeedsThatItReads) {
 /// Each file of tests/fuzz/found is named for its target, and once made it crash, hang or run out of memory.
 TEST_F(Fuzz, WhatOnceBrokeAParserIsRefused) {
   for (const auto& entry : std::filesystem::directory_iterator(source_path("tests/fuzz/found"))) {
-    const std::string name = entry.path().filename();
+    const std::string name = entry.path().filename().string();
     EXPECT_NE(
         error_of([&] { fuzz_targets().at(name.substr(0, name.find('-')))(read_file(entry.path(), 1)); }),
         "no error")

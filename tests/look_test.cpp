@@ -42,7 +42,8 @@ TEST(LookFile, NamesTheLineAndTheNearestRightName) {
 }
 
 TEST(LookFile, FilesAreRelativeToIt) {
-  EXPECT_EQ(parse_look("[output]\ndither_mask = 'm.png'", "", "my looks").files(), Names{"my looks/m.png"});
+  EXPECT_EQ(parse_look("[output]\ndither_mask = 'm.png'", "", "my looks").files(),
+            Names{(Path("my looks") / "m.png").string()});
 }
 
 TEST(Look, RefusesTooManyStages) {

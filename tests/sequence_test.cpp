@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/process.h"
 #include "sequence_files.h"
 #include "support.h"
 
@@ -172,16 +173,16 @@ TEST_F(Videos, KeepTimeOverMissingAndBadFramesUnderAnyName) {
   write_file(frame_name(1), "bad");
   remove(frame_name(3));
   write_frames({0}, 5, {16, 16});
-  const std::string err = run("tonemill render in --fps 23.976 -o './-a b:$(x);%d.mp4'", 1).err;
+  const std::string err = run("tonemill render in --fps 23.976 -o './-a b&$(x);%d.mp4'", 1).err;
   EXPECT_THAT(err, testing::AllOf(HasSubstr("missing frames: 3"), HasSubstr("shot.0001.exr"),
                                   HasSubstr("shot.0005.exr: it gives 16 x 16")));
-  EXPECT_EQ(probed("-a b:$(x);%d.mp4", "r_frame_rate,nb_read_frames"), "24000/1001,6\n");
+  EXPECT_EQ(probed("-a b&$(x);%d.mp4", "r_frame_rate,nb_read_frames"), "24000/1001,6\n");
 }
 
 TEST_F(Videos, WithoutFfmpegLeaveNothing) {
   write_frames({0, 0});
-  EXPECT_THAT(run("PATH=/nowhere " TONEMILL_PROGRAM " render in -o a.mp4", 1).err,
-              HasSubstr("cannot start ffmpeg: it is not installed"));
+  EXPECT_THAT(run(R"(PATH=/nowhere "$PROGRAM" render in -o a.mp4)", 1).err,
+              HasSubstr("a video needs the program ffmpeg"));
   EXPECT_EQ(files_here(), Names{"in"});
 }
 

@@ -166,7 +166,7 @@ TEST_F(Shader, ASpatialStageIsRefusedByName) {
 
 TEST_F(Shader, ReshadeHasASliderForALiveParameter) {
   EXPECT_THAT(exported("gt7", "reshade", false).code,
-              testing::ContainsRegex("uniform float tm_exposure_stops <.*ui_type = \"slider\""));
+              has_match("uniform float tm_exposure_stops <[^>]*ui_type = \"slider\""));
 }
 
 TEST_F(Shader, AUsersTextStaysInItsComment) {
@@ -179,7 +179,7 @@ id = "float"
 type = "reinhard"
 )");
   const ShaderCase shader = exported("odd.toml", "hlsl", true);
-  EXPECT_THAT(shader.code, testing::ContainsRegex("^// [^\n]*one error two"));
+  EXPECT_THAT(shader.code, has_match("^// [^\n]*one error two"));
   run_hlsl(shader);
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <regex>
 
 #include "backends/vulkan/gpu.h"
 #include "core/simd.h"
@@ -15,9 +16,24 @@
 namespace tonemill::test {
 namespace {
 
+void set_variable(const char* name, const std::string& value) {
+#ifdef _WIN32
+  _putenv_s(name, value.c_str());
+#else
+  setenv(name, value.c_str(), 1);
+#endif
+}
+
+bool is_set(const char* variable) { return std::getenv(variable) != nullptr; }
+
 // Unless the environment says otherwise, as on a machine that lacks the layers.
-const int validation_is_on =
-    std::getenv("TONEMILL_TESTS_UNVALIDATED") != nullptr ? 0 : setenv("TONEMILL_VULKAN_VALIDATION", "1", 1);
+const bool validation_is_on =
+    !is_set("TONEMILL_TESTS_UNVALIDATED") && (set_variable("TONEMILL_VULKAN_VALIDATION", "1"), true);
+
+/// So that one expectation serves both systems. JSON doubles its backslashes.
+[[maybe_unused]] std::string with_slashes_for_backslashes(const std::string& text) {
+  return std::regex_replace(text, std::regex(R"(\\\\?)"), "/");
+}
 
 Image render_as(Sample sample, const Look& look, const Image& image, Backend backend, const Target& target) {
   const Pipeline pipeline(look, {image.extent}, {target}, files_on(backend));
@@ -82,6 +98,7 @@ void on_every_backend(const std::function<void(Backend)>& test) {
     test(Backend::cpu);
   }
   use_simd_target(simd_targets()[0]);
+  if (is_set("TONEMILL_TESTS_WITHOUT_GPU")) return;
   SCOPED_TRACE("gpu");
   test(Backend::gpu);
   EXPECT_EQ(gpu_times().validation_messages, 0);
@@ -152,6 +169,13 @@ testing::Matcher<Triple> is_near(const Triple& expected, double tolerance) {
   return testing::Pointwise(testing::DoubleNear(tolerance), expected);
 }
 
+testing::Matcher<std::string> has_match(const std::string& regex) {
+  const auto matches = [compiled = std::regex(regex)](const std::string& text) {
+    return std::regex_search(text, compiled);
+  };
+  return testing::ResultOf("has a match for " + regex, matches, true);
+}
+
 std::string error_of(const std::function<void()>& work) {
   try {
     work();
@@ -171,7 +195,7 @@ std::string damaged(std::string bytes) {
 }
 
 void check_property(const std::function<void()>& property, int runs) {
-  setenv("RC_PARAMS", "seed=2026", 0);
+  if (!is_set("RC_PARAMS")) set_variable("RC_PARAMS", "seed=2026");
   rc::detail::TestParams params = rc::detail::configuration().testParams;
   params.maxSuccess = runs;
   rc::detail::TestListenerAdapter quiet;
@@ -191,22 +215,38 @@ InFolder::InFolder()
 
 InFolder::~InFolder() {
   current_path(before_);
-  remove_all(folder_);
+  std::error_code still_open;
+  remove_all(folder_, still_open);
 }
 
+#ifdef _WIN32
+Outcome InFolder::shell(const std::string& /*command*/, const std::string& /*input*/) {
+  static constexpr const char* why = "skipped: it needs sh, so tests/windows.sh runs it from Linux";
+  [] { GTEST_SKIP() << why; }();
+  throw testing::AssertionException(
+      {testing::TestPartResult::kSkip, nullptr, -1, why});  // Which only ends the test.
+}
+#else
 Outcome InFolder::shell(const std::string& command, const std::string& input) {
+  const char* under_wine = std::getenv("TONEMILL_TESTS_WINDOWS_PROGRAM");
   write_file("../in", input);
-  setenv("PROGRAM", TONEMILL_PROGRAM, 1);
-  setenv("CORPUS", shared_path("corpus").c_str(), 1);
+  set_variable("PROGRAM", under_wine != nullptr ? under_wine : TONEMILL_PROGRAM);
+  set_variable("CORPUS", shared_path("corpus"));
   const std::string script =
       fmt::format(R"(tonemill() {{ "$PROGRAM" "$@"; }}; ({}) <../in >../out 2>../err)", command);
   const int status = std::system(script.c_str());
-  return {WEXITSTATUS(status), read_file("../out", 64), read_file("../err", 64)};
+  Outcome outcome{WEXITSTATUS(status), read_file("../out", 64), read_file("../err", 64)};
+  if (under_wine == nullptr) return outcome;
+  return {outcome.status, with_slashes_for_backslashes(outcome.out),
+          with_slashes_for_backslashes(outcome.err)};
 }
+#endif
 
 Names InFolder::files_here() {
   Names names;
-  for (const auto& entry : std::filesystem::directory_iterator(".")) names.push_back(entry.path().filename());
+  for (const auto& entry : std::filesystem::directory_iterator("."))
+    names.push_back(entry.path().filename().string());
+  std::erase(names, ".tonemill-done");  // Where files can have no mark.
   std::ranges::sort(names);
   return names;
 }

@@ -61,6 +61,8 @@ double largest_difference(const Image& a, const Image& b);
 double mean_of(const Image& image, int channel);
 
 testing::Matcher<Triple> is_near(const Triple& expected, double tolerance);
+/// By ECMAScript's rules on every system, which GoogleTest's own matcher has not.
+testing::Matcher<std::string> has_match(const std::string& regex);
 /// The message of the `Error` that `work` throws, or "no error".
 std::string error_of(const std::function<void()>& work);
 

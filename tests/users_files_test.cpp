@@ -110,12 +110,15 @@ TEST_F(UsersFiles, NoneIsLeftOutInSilence) {
   make_folder("in");
   for (int frame = 995; frame <= 1002; ++frame)
     write_flat_exr(fmt::format("in/shot.{}.exr", frame), {1, 1, 1});
-  run("mkfifo in/pipe.exr");
   for (const char* input : {"'in/shot.####.exr'", "in"})
-    EXPECT_THAT(run(fmt::format("timeout 20 \"$PROGRAM\" render {} -o out", input)).err,
-                HasSubstr("rendered 8 of 8"));
+    EXPECT_THAT(run(fmt::format("tonemill render {} -o out", input)).err, HasSubstr("rendered 8 of 8"));
   write_file("in/other.jxl", "\xFF\x0A");
   EXPECT_THAT(run("tonemill render in -o out", 1).err, HasSubstr("in/other.jxl: left out"));
+}
+
+TEST_F(UsersFiles, APipeInAFolderIsPassedOver) {
+  write_frames({0, 0});
+  run("mkfifo in/pipe.exr && timeout 20 \"$PROGRAM\" render in -o out");
 }
 
 TEST_F(UsersFiles, AKilledRunsDraftsAreClearedAndADryRunMakesNothing) {

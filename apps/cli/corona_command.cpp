@@ -1,9 +1,11 @@
 #include "corona_command.h"
 
 #include <algorithm>
+#include <set>
 
 #include "jobs/picture.h"
 #include "jobs/render.h"
+#include "jobs/sequence/clips.h"
 #include "products/corona/raw_render.h"
 #include "progress.h"
 #include "terminal.h"
@@ -68,8 +70,8 @@ struct CoronaArguments {
           "unknown option '{}'; {}", name,
           suggest(name, {"--batch", "--element", "--set", "--config", "--weight", "--list-properties"}));
     } else {
-      files.push_back(name);
-      weight_before_file.push_back(weights.empty() ? "" : weights.back());
+      append(files, with_wildcards_expanded({name}));
+      weight_before_file.resize(files.size(), weights.empty() ? "" : weights.back());
     }
   }
 
@@ -100,10 +102,11 @@ std::vector<RenderJob> jobs_of(CoronaArguments arguments) {
     return {job};
   }
   std::vector<RenderJob> jobs;
+  std::set<Path> outputs;
   for (std::size_t i = 0; i < files.size(); i += 2) {
     job.sources = {files[i]};
-    job.output = absolute(Path(files[i + 1])).lexically_normal();
-    if (std::ranges::count(jobs, job.output, &RenderJob::output) > 0)
+    job.output = files[i + 1];
+    if (!outputs.insert(settled(job.output)).second)
       wrong_call("two inputs would both be written to {}", files[i + 1]);
     jobs.push_back(job);
   }

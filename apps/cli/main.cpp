@@ -6,6 +6,7 @@
 
 #include "commands.h"
 #include "core/platform.h"
+#include "core/process.h"
 #include "corona_command.h"
 #include "editor/server.h"
 #include "jobs/capture/capture.h"
@@ -17,6 +18,8 @@
 #include "jobs/export/look_files.h"
 #include "jobs/export/shader.h"
 #include "jobs/info.h"
+#include "jobs/sequence/clips.h"
+#include "jxr/decoder.h"
 #include "products/fromsoft/strips.h"
 
 namespace tonemill {
@@ -49,8 +52,9 @@ void add_edit(CLI::App& app) {
       say("the editor is at that address; Ctrl-C stops it");
     });
   });
-  command.add_option("image", job.editor.image, "An image, or a sequence or folder of them")
-      ->required()
+  command
+      .add_option("image", job.editor.image,
+                  "An image, or a sequence or folder of them; by default a test card")
       ->type_name("FILE");
   add_input_options(command, job.editor.input);
   command
@@ -95,7 +99,10 @@ void add_info(CLI::App& app) {
 void add_import(CLI::App& app) {
   CLI::App& command =
       *app.add_subcommand("import", "Turn Corona's settings or a game's draw parameters into a look file");
-  auto& request = state_for<ImportJob>(command, [](ImportJob& job) { say_all(import_to_file(job)); });
+  auto& request = state_for<ImportJob>(command, [](ImportJob& job) {
+    job.paths = with_wildcards_expanded(job.paths);
+    say_all(import_to_file(job));
+  });
   command.add_option("files", request.paths, "Later ones override earlier ones")
       ->required()
       ->type_name("FILE");
@@ -166,8 +173,10 @@ void add_bake(CLI::App& app) {
 void add_compare(CLI::App& app) {
   CLI::App& command = *app.add_subcommand(
       "compare", "One image through several looks, two images, or with no image the looks' curves");
-  auto& job = job_for<CompareJob>(
-      command, [](OnSession<CompareJob>& asked) { print(compare(asked.job, asked.session())); });
+  auto& job = job_for<CompareJob>(command, [](OnSession<CompareJob>& asked) {
+    asked.job.images = with_wildcards_expanded(asked.job.images);
+    print(compare(asked.job, asked.session()));
+  });
   command.add_option("images", job.images, "None, one or two")->type_name("FILE");
   command.add_option("-o,--output", job.output, "The plot, contact sheet or difference map, as a .png")
       ->type_name("FILE");
@@ -185,6 +194,7 @@ void add_capture(CLI::App& app) {
   CLI::App& command =
       *app.add_subcommand("capture", "Recover a program's look from what it made of the chart");
   auto& job = state_for<CaptureJob>(command, [](CaptureJob& job) {
+    job.results = with_wildcards_expanded(job.results);
     for (const std::string& line : capture(job)) print(printable(line) + "\n");
   });
   command.add_option("chart", job.chart, "From tonemill probe")->required()->type_name("FILE");
@@ -242,18 +252,19 @@ void add_catalogue_commands(CLI::App& app) {
 }
 
 /// CLI11 would only say that a command is required.
-void check_command(CLI::App& app, int argc, char** argv) {
-  if (argc < 2 || argv[1][0] == '-') return;
+void check_command(CLI::App& app, const Names& arguments) {
+  if (arguments.empty() || arguments[0].starts_with('-')) return;
   Names commands;
   for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());
-  if (std::ranges::count(commands, argv[1]) == 0)
-    wrong_call("unknown command '{}'; {}", argv[1], suggest(argv[1], commands));
+  if (std::ranges::count(commands, arguments[0]) == 0)
+    wrong_call("unknown command '{}'; {}", arguments[0], suggest(arguments[0], commands));
 }
 
-int run(int argc, char** argv) {
+int run(const Names& arguments) {
   CLI::App app("Tonemill turns HDR light into the picture on a screen.", "tonemill");
   app.set_version_flag("--version", "tonemill " TONEMILL_VERSION);
   app.require_subcommand(1);
+  app.allow_windows_style_options(false);  // A path may start with a slash.
   add_render(app);
   add_submit(app);
   add_edit(app);
@@ -269,11 +280,11 @@ int run(int argc, char** argv) {
   add_strip(app);
   add_manual(app);
   app.add_subcommand("corona", "Take CoronaImageCmd's command line");
-  if (argc > 1 && argv[1] == std::string_view("corona"))
-    return run_corona_command({argv + 2, argv + argc}) ? 0 : status_failed;
+  if (!arguments.empty() && arguments[0] == "corona")
+    return run_corona_command({arguments.begin() + 1, arguments.end()}) ? 0 : status_failed;
   try {
-    check_command(app, argc, argv);
-    app.parse(argc, argv);
+    check_command(app, arguments);
+    app.parse(Names(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::RuntimeError& status) {
@@ -284,14 +295,9 @@ int run(int argc, char** argv) {
   return 0;
 }
 
-}  // namespace
-}  // namespace tonemill
-
-int main(int argc, char** argv) {
-  using namespace tonemill;
-  keep_freed_memory();
+int run_and_report(const Names& arguments) {
   try {
-    return run(argc, argv);
+    return run(arguments);
   } catch (const Error& error) {
     say(worded(error.message()));
     return error.kind() == Error::Kind::wrong_call ? status_wrong_call : status_failed;
@@ -301,4 +307,29 @@ int main(int argc, char** argv) {
     say(error.what());
   }
   return status_failed;
+}
+
+/// A double click, or an image that is dropped on the program, opens the editor.
+int run_from_desktop(Names arguments) {
+  const bool names_a_file = arguments.size() == 1 && Path(arguments[0]).has_parent_path();
+  if (arguments.empty() || names_a_file) arguments.insert(arguments.begin(), "edit");
+  const int status = run_and_report(arguments);
+  if (status != 0 && arguments[0] == "edit") {
+    say("press Enter to close this window");
+    std::cin.get();
+  }
+  return status;
+}
+
+}  // namespace
+}  // namespace tonemill
+
+int main(int argc, char** argv) {
+  using namespace tonemill;
+  set_up_process();
+  const Names arguments(argv + std::min(argc, 1), argv + argc);
+#ifdef _WIN32
+  if (arguments == Names{jpeg_xr_decoder_argument}) decode_jpeg_xr_and_exit();
+#endif
+  return has_terminal_of_its_own() ? run_from_desktop(arguments) : run_and_report(arguments);
 }

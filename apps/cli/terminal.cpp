@@ -1,17 +1,21 @@
 #include "terminal.h"
 
 #include <algorithm>
-#include <iostream>
 
 #include "core/fail.h"
-#include "core/text.h"
+#include "core/platform.h"
+#include "core/process.h"
 
 namespace tonemill {
 namespace {
 
-bool status_is_showing = false;
+std::size_t status_width = 0;
 
-std::string erase_status() { return std::exchange(status_is_showing, false) ? "\r\033[K" : ""; }
+/// With spaces, which every terminal knows.
+std::string erase_status() {
+  const std::size_t width = std::exchange(status_width, 0);
+  return width > 0 ? "\r" + std::string(width, ' ') + "\r" : "";
+}
 
 std::optional<std::string> as_typed(const Option& option) {
   const std::string flag = option.name == "output" ? "-o" : flag_of(option);
@@ -29,7 +33,7 @@ std::string flag_of(const Option& option) {
 std::string worded(const Message& message) { return message.worded(as_typed); }
 
 void say(std::string_view line) {
-  std::cerr << fmt::format("{}tonemill: {}\n", erase_status(), printable(line));
+  write_text_to(stderr, fmt::format("{}tonemill: {}\n", erase_status(), printable(line)));
 }
 
 void say_all(const Notes& notes) {
@@ -37,13 +41,13 @@ void say_all(const Notes& notes) {
 }
 
 void show_status(std::string_view line) {
-  std::cerr << erase_status() + printable(line);
-  status_is_showing = true;
+  write_text_to(stderr, fmt::format("\r{:<{}}", printable(line), status_width));
+  status_width = std::max(status_width, line.size());
 }
 
 void print(const std::string& result) {
-  std::cerr << erase_status();
-  if (!(std::cout << result << std::flush)) fail("cannot write to standard output");
+  write_text_to(stderr, erase_status());
+  if (!write_text_to(stdout, result)) fail("cannot write to standard output");
 }
 
 }  // namespace tonemill

@@ -20,6 +20,11 @@ using nlohmann::json;
 
 constexpr const char* loopback = "127.0.0.1";
 constexpr std::size_t max_request_mib = 16;
+#ifdef _WIN32
+constexpr int sole_use_of_port = SO_EXCLUSIVEADDRUSE;
+#else
+constexpr int sole_use_of_port = SO_REUSEADDR;  // Rather than SO_REUSEPORT.
+#endif
 
 /// index, script and style. Empty in a build without Node.
 const std::map<std::string, std::string>& page_files() {
@@ -75,7 +80,7 @@ class EditorServer {
     server_.set_payload_max_length(max_upload_mib << 20);
     server_.set_socket_options([](socket_t socket) {  // By default, another program could share the port.
       const int on = 1;
-      setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+      setsockopt(socket, SOL_SOCKET, sole_use_of_port, reinterpret_cast<const char*>(&on), sizeof on);
     });
     server_.set_default_headers(
         {{"Content-Security-Policy",

@@ -9,8 +9,9 @@
 
 namespace tonemill {
 
+#pragma GCC visibility push(default)
 /// The one exception that Tonemill throws. `what` is a single line that names the cause.
-class [[gnu::visibility("default")]] Error : public std::runtime_error {
+class Error : public std::runtime_error {
  public:
   enum class Kind {
     failed,      ///< A file or a job failed.
@@ -31,5 +32,6 @@ class [[gnu::visibility("default")]] Error : public std::runtime_error {
   Kind kind_;
   std::shared_ptr<const Message> message_;  ///< Shared, so that copying cannot throw.
 };
+#pragma GCC visibility pop
 
 }  // namespace tonemill

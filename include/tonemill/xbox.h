@@ -8,9 +8,10 @@
 
 namespace tonemill {
 
+#pragma GCC visibility push(default)
 /// Bakes a look into the table that SetHDRToneMapper takes: 32³ texels of R10G10B10A2_UNORM, HDR10 in and
 /// linear Rec.709 out, with red varying fastest. Quick enough for every frame. One thread at a time.
-class [[gnu::visibility("default")]] XboxToneMapper {
+class XboxToneMapper {
  public:
   static constexpr int size = 32;
   static constexpr std::size_t texel_count = std::size_t{size} * size * size;
@@ -30,5 +31,6 @@ class [[gnu::visibility("default")]] XboxToneMapper {
   struct State;
   std::unique_ptr<State> state_;
 };
+#pragma GCC visibility pop
 
 }  // namespace tonemill

@@ -6,15 +6,12 @@
 #include <random>
 
 #include "core/fail.h"
-#include "core/platform.h"
 #include "core/text.h"
 
 namespace tonemill {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string last_error() { return std::generic_category().message(errno); }
 
 constexpr std::string_view draft_prefix = ".tonemill-";
 constexpr std::string_view draft_extension = ".part";
@@ -42,8 +39,8 @@ bool is_abandoned_draft(const Path& path) {
 FileHandle open_for_reading(const Path& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) fail("this is a folder, not a file");
-  FileHandle file(std::fopen(path.string().c_str(), "rb"), std::fclose);
-  if (!file) fail("cannot open: {}", last_error());
+  FileHandle file(open_stream(path, "rb"), std::fclose);
+  if (!file) fail("cannot open: {}", last_stream_error());
   return file;
 }
 
@@ -54,7 +51,7 @@ std::string read_start(const Path& path, std::size_t size) {
     const std::size_t done = bytes.size();
     bytes.resize(std::min(size, done + (std::size_t{1} << 16)));
     bytes.resize(done + std::fread(&bytes[done], 1, bytes.size() - done, file.get()));
-    if (std::ferror(file.get()) != 0) fail("cannot read: {}", last_error());
+    if (std::ferror(file.get()) != 0) fail("cannot read: {}", last_stream_error());
   }
   return bytes;
 }
@@ -72,7 +69,8 @@ std::string read_file(const Path& path, std::size_t limit_mib) {
 
 AtomicFile::AtomicFile(const Path& path) : name_(path) {
   std::error_code error;
-  target_ = fs::weakly_canonical(path, error);  // Write through a link instead of replacing it.
+  target_ = real_path(path, error);  // Write through a link instead of replacing it.
+  if (error == std::errc::invalid_argument) fail_because("no file can have this name");
   if (error) fail_because(error.message());
   const fs::file_status old = fs::status(target_, error);
   if (fs::exists(old) && !fs::is_regular_file(old)) fail_because("it is a folder or a device");
@@ -80,8 +78,8 @@ AtomicFile::AtomicFile(const Path& path) : name_(path) {
     fail_because("it is read-only");
   }
   draft_ = target_.parent_path() / new_draft_name();
-  file_.reset(std::fopen(draft_.string().c_str(), "wbx"));
-  if (!file_) fail_because(errno == ENOENT ? "its folder does not exist" : last_error());
+  file_.reset(open_stream(draft_, "wbx"));
+  if (!file_) fail_because(errno == ENOENT ? "its folder does not exist" : last_stream_error());
   if (!fs::exists(old)) return;
   fs::permissions(draft_, old.permissions(), error);
   bytes_since_writeback_ = 0;
@@ -94,7 +92,8 @@ AtomicFile::~AtomicFile() {
 }
 
 void AtomicFile::write(std::string_view bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail_because(last_error());
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size())
+    fail_because(last_stream_error());
   // Renaming over a file makes ext4 write the new one out first, while every thread would wait.
   constexpr std::size_t writeback_bytes = 2 << 20;
   if (!bytes_since_writeback_ || (*bytes_since_writeback_ += bytes.size()) < writeback_bytes) return;
@@ -103,11 +102,11 @@ void AtomicFile::write(std::string_view bytes) {
 }
 
 void AtomicFile::seek(std::uint64_t offset) {
-  if (std::fseek(file_.get(), static_cast<long>(offset), SEEK_SET) != 0) fail_because(last_error());
+  if (!seek_stream(file_.get(), offset)) fail_because(last_stream_error());
 }
 
 const Path& AtomicFile::draft() {
-  if (file_ && std::fflush(file_.get()) != 0) fail_because(last_error());
+  if (file_ && std::fflush(file_.get()) != 0) fail_because(last_stream_error());
   return draft_;
 }
 
@@ -115,18 +114,24 @@ void AtomicFile::close() {
   if (!file_) return;
   // A library may have swallowed a failed write, as OpenEXR does when it closes a file.
   if (std::ferror(file_.get()) != 0) fail_because("a write failed");
-  if (std::fclose(file_.release()) != 0) fail_because(last_error());
+  if (std::fclose(file_.release()) != 0) fail_because(last_stream_error());
 }
 
 void AtomicFile::commit() {
   close();
-  std::error_code error;
-  fs::rename(draft_, target_, error);
-  if (error) fail_because(error.message());
+  if (const std::optional<std::string> cause = replace_file(draft_, target_)) fail_because(*cause);
 }
 
 void AtomicFile::fail_because(std::string_view cause) const {
   fail("cannot write {}: {}", name_.string(), cause);
+}
+
+std::vector<Path> entries_of(const Path& folder) {
+  std::error_code error;
+  std::vector<Path> entries = names_in(folder, error);
+  if (error) fail("{}: cannot list the folder: {}", folder.string(), error.message());
+  for (Path& entry : entries) entry = folder / entry;
+  return entries;
 }
 
 void make_folder(const Path& path) {
@@ -137,23 +142,11 @@ void make_folder(const Path& path) {
 
 void remove_abandoned_drafts(const Path& folder) {
   std::error_code ignored;  // Tidying must not fail a job.
-  for (const auto& entry : fs::directory_iterator(folder / ".", ignored)) {
-    const std::string name = entry.path().filename().string();
-    if (name.starts_with(draft_prefix) && name.ends_with(draft_extension) && is_abandoned_draft(entry.path()))
-      fs::remove(entry.path(), ignored);
+  for (const Path& name : names_in(folder, ignored)) {
+    if (name.string().starts_with(draft_prefix) && name.extension() == draft_extension &&
+        is_abandoned_draft(folder / name))
+      fs::remove(folder / name, ignored);
   }
-}
-
-Path settled(const Path& path) {
-  std::error_code error;
-  const Path result = weakly_canonical(absolute(path, error), error);
-  return error ? path : result;
-}
-
-std::string file_stamp(const Path& path) {
-  std::error_code missing;  // Then both are values that no file has.
-  return fmt::format("{} {}", fs::file_size(path, missing),
-                     fs::last_write_time(path, missing).time_since_epoch().count());
 }
 
 void write_file(const Path& path, std::string_view bytes) {

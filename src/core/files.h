@@ -9,9 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include "core/platform.h"
+
 namespace tonemill {
 
-using Path = std::filesystem::path;
 using FileHandle = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 // Errors name the cause and leave the file's name to the caller's `Origin`.
@@ -57,16 +58,13 @@ class AtomicFile {
 
 void write_file(const Path& path, std::string_view bytes);
 
+/// Sorted, each with `folder` before it. Its errors name it.
+std::vector<Path> entries_of(const Path& folder);
+
 /// With any folders above it that are missing. Its errors name it.
 void make_folder(const Path& path);
 
 /// Removes the drafts that killed runs have left in a folder, and none that is still being written.
 void remove_abandoned_drafts(const Path& folder);
-
-/// Absolute, with links followed as far as they exist, so that two names of one file compare equal.
-Path settled(const Path& path);
-
-/// A file's size and time, which change when it is written again.
-std::string file_stamp(const Path& path);
 
 }  // namespace tonemill

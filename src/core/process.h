@@ -1,7 +1,5 @@
 #pragma once
 
-// platform.cpp implements this.
-
 #include <memory>
 #include <optional>
 #include <string>
@@ -28,7 +26,11 @@ class Process {
 
     Kind kind;
     std::string output;
-    std::string last_words;  ///< From its standard error, on one line.
+    std::string errors;
+    std::string cause = {};  ///< Of a crash.
+
+    /// That, or the end of its standard error, on one line.
+    [[nodiscard]] std::string last_words() const;
   };
 
   /// Closes its input and waits.
@@ -37,8 +39,24 @@ class Process {
   Ending finish();
 
  private:
+  /// False if it has stopped reading.
+  bool send(std::string_view bytes);
+
   struct State;
+  std::string name_;
   std::unique_ptr<State> state_;
 };
+
+/// Whether `Process` would find it.
+bool is_installed(const std::string& program);
+/// A line for a user who lacks it.
+std::string how_to_get_ffmpeg();
+
+/// What starts apps/jxr. On Windows that is part of the one program, and this is its argument.
+Names jpeg_xr_decoder_command();
+inline constexpr const char* jpeg_xr_decoder_argument = "--decode-jpeg-xr";
+
+/// Quoted for this system's shell, so that it can be shown and pasted.
+std::string shell_words(const Names& command);
 
 }  // namespace tonemill

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "core/files.h"
@@ -18,6 +19,7 @@ class Reach {
 
  private:
   std::optional<std::vector<Path>> folders_;
+  std::set<Path> shares_;
 };
 
 }  // namespace tonemill

@@ -128,20 +128,6 @@ std::string printable(std::string_view text) {
   return result;
 }
 
-std::string shell_words(const Names& command) {
-  Names quoted;
-  for (const std::string& word : command) {
-    const auto is_plain = [](unsigned char letter) {
-      return (letter < 128 && std::isalnum(letter) != 0) ||
-             std::string_view("+,-./:=_").find(static_cast<char>(letter)) != std::string_view::npos;
-    };
-    std::string inner;
-    for (const char letter : word) inner += letter == '\'' ? std::string(R"('\'')") : std::string{letter};
-    quoted.push_back(!word.empty() && std::ranges::all_of(word, is_plain) ? word : "'" + inner + "'");
-  }
-  return join(quoted, " ");
-}
-
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 60;
   return printable(text.substr(0, longest)) + (text.size() > longest ? "..." : "");

@@ -42,9 +42,6 @@ int index_of_option(std::string_view option, std::string_view value, const Names
 /// Replaces control characters, so that a name from a file cannot break a line or drive a terminal.
 std::string printable(std::string_view text);
 
-/// Quoted for a POSIX shell, so that a command can be shown and pasted.
-std::string shell_words(const Names& command);
-
 /// The start of `text`, for quoting in a message.
 std::string excerpt(std::string_view text);
 

@@ -19,7 +19,7 @@ struct InputFiles::Run {
 
   /// A copy can name its neighbours, which then stand for their originals too.
   [[nodiscard]] Path original_of(const Path& path) const {
-    Path whole = absolute(path).lexically_normal();
+    Path whole = absolute_path(path).lexically_normal();
     const Path within = copies ? whole.lexically_relative(*copies) : Path();
     return within.empty() || *within.begin() == ".." ? whole : whole.root_path() / within;
   }
@@ -32,7 +32,7 @@ struct InputFiles::Run {
   }
 
   [[nodiscard]] ReadFile as_it_is(const Path& path) const {
-    const Path original = copies ? original_of(path) : absolute(path);
+    const Path original = copies ? original_of(path) : absolute_path(path);
     return {original, settled(original).string() + " " + file_stamp(place_of(path))};
   }
 
@@ -50,7 +50,7 @@ struct InputFiles::Record {
 
 InputFiles::InputFiles(Session session, std::optional<Path> copies)
     : run_(new Run{std::move(session), std::move(copies)}), record_(std::make_shared<Record>()) {
-  if (run_->copies) run_->copies = absolute(*run_->copies).lexically_normal();
+  if (run_->copies) run_->copies = absolute_path(*run_->copies).lexically_normal();
 }
 
 InputFiles InputFiles::branch() const {

@@ -26,8 +26,8 @@ class Ledger {
   explicit Ledger(std::string writer = {}) : writer_(std::move(writer)) {}
 
   [[nodiscard]] bool is_ours(const Path& path);
-  /// Whether it was ours, and is now smaller.
-  [[nodiscard]] static bool has_shrunk(const Path& path);
+  /// Whether the list has it as ours, and it is now smaller.
+  [[nodiscard]] bool has_shrunk(const Path& path);
   [[nodiscard]] std::optional<Provenance> provenance_of(const Path& path);
 
   /// Call these before the file is committed, so that a kill leaves none unrecorded. Returns whether the file
@@ -36,9 +36,17 @@ class Ledger {
   void record(AtomicFile& file, const Provenance& provenance);
 
  private:
+  struct List {
+    std::map<std::string, Provenance> by_entry;
+    std::map<std::string, double> bytes_by_name;  ///< As each was last written.
+  };
+
+  /// Under the lock.
+  const List& list_of(const Path& folder);
+
   std::string writer_;
   std::mutex mutex_;
-  std::map<Path, std::map<std::string, Provenance>> folders_;
+  std::map<Path, List> folders_;
 };
 
 }  // namespace tonemill

@@ -18,8 +18,8 @@ bool is_binary(const Path& path) {
 }
 
 /// As by a copy that broke off. Nothing is lost with it.
-bool is_our_picture_cut_short(const Path& path) {
-  if (!Ledger::has_shrunk(path) || !image_format_of_content(path)) return false;
+bool is_our_picture_cut_short(const Path& path, Ledger& ledger) {
+  if (!ledger.has_shrunk(path) || !image_format_of_content(path)) return false;
   try {
     open_image(path);
     return false;
@@ -51,7 +51,7 @@ Ledger& OutputFiles::ledger() const { return run_->ledger; }
 bool OutputFiles::is_users(const Path& path) const {
   std::error_code missing;
   return !run_->overwrite && is_regular_file(path, missing) && !ledger().is_ours(path) &&
-         !is_our_picture_cut_short(path);
+         !is_our_picture_cut_short(path, ledger());
 }
 
 void OutputFiles::check(const Path& path, Naming naming) const {

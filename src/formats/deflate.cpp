@@ -10,6 +10,18 @@
 #include "formats/huffman.h"
 
 namespace tonemill {
+namespace {
+
+/// ISA-L 2.31's AVX-512 code overwrites registers that Windows has every function keep, so this keeps them.
+[[gnu::noinline]] int deflate_with_isal(isal_zstream& stream) {
+  const int status = isal_deflate_stateless(&stream);
+#if defined(_WIN32) && defined(__x86_64__)
+  asm volatile("" ::: "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15");
+#endif
+  return status;
+}
+
+}  // namespace
 
 Buffer deflate_fast(ConstBytes bytes, Deflated form) {
   if (form != Deflated::zlib_stream) {
@@ -31,7 +43,7 @@ Buffer deflate_fast(ConstBytes bytes, Deflated form) {
   stream.gzip_flag = form == Deflated::zlib_stream ? IGZIP_ZLIB : IGZIP_DEFLATE;
   stream.flush = form == Deflated::piece ? FULL_FLUSH : NO_FLUSH;
   stream.end_of_stream = form == Deflated::piece ? 0 : 1;
-  if (const int status = isal_deflate_stateless(&stream); status != COMP_OK) {
+  if (const int status = deflate_with_isal(stream); status != COMP_OK) {
     fail("ISA-L could not deflate: status {}", status);
   }
   out.bytes = out.bytes.first(stream.total_out);

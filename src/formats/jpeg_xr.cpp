@@ -3,7 +3,6 @@
 #include <map>
 
 #include "core/fail.h"
-#include "core/platform.h"
 #include "core/process.h"
 #include "formats/byte_reader.h"
 #include "formats/jpeg_xr_reply.h"
@@ -52,16 +51,16 @@ std::optional<JpegXrLayout> layout_of_reply(std::string_view reply) {
 [[noreturn]] void fail_by(const Process::Ending& ending) {
   if (ending.kind == Process::Ending::Kind::out_of_time)
     fail("the file is damaged: the JPEG XR decoder did not finish in time");
-  if (ending.kind == Process::Ending::Kind::crashed || ending.last_words.empty())
+  if (ending.kind == Process::Ending::Kind::crashed || ending.last_words().empty())
     fail("the file is damaged: the JPEG XR decoder crashed on it");
-  fail("{}", ending.last_words);
+  fail("{}", ending.last_words());
 }
 
 }  // namespace
 
 ImageFile parse_jpeg_xr(std::string_view bytes) {
   const int seconds = seconds_to_decode(stated_extent(bytes));
-  Process decoder({helper_program("tonemill-jxr").string()}, seconds);
+  Process decoder(jpeg_xr_decoder_command(), seconds);
   decoder.write(bytes);
   const auto ending = std::make_shared<Process::Ending>(decoder.wait());
   const std::optional<JpegXrLayout> layout = layout_of_reply(ending->output);

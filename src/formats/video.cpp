@@ -135,7 +135,7 @@ Names ffmpeg_command(const VideoFrame& frame, const VideoTime& time, const Path&
       "-i",
       "pipe:0"};
   const Names ending{"-vf", fmt::format("setsar={}:max=10000", frame.pixel_aspect), "-movflags",
-                     "+faststart+write_colr", "file:" + absolute(output).string()};
+                     "+faststart+write_colr", "file:" + absolute_path(output).string()};
   Names command{"ffmpeg", "-loglevel", "error", "-y"};
   const Names timecode = time.timecode ? Names{"-timecode", *time.timecode} : Names();
   for (const Names& part : {tags, input, tags, codec_options(frame), timecode, ending})
@@ -185,6 +185,8 @@ void VideoFile::check(const VideoFrame& frame) const {
 
 void VideoFile::add(const VideoFrame& frame) {
   check(frame);
+  if (!ffmpeg_ && !is_installed("ffmpeg"))
+    fail("a video needs the program ffmpeg, which is not on the PATH; {}", how_to_get_ffmpeg());
   if (!ffmpeg_) ffmpeg_.emplace(ffmpeg_command(frame, time_, file_.draft()));
   kind_ = kind_of(frame);
   ffmpeg_->write(frame.planes);
@@ -192,7 +194,7 @@ void VideoFile::add(const VideoFrame& frame) {
 
 void VideoFile::finish() {
   if (!ffmpeg_) fail("there is no frame to make a video of");
-  const std::string words = ffmpeg_->finish().last_words;
+  const std::string words = ffmpeg_->finish().last_words();
   if (!is_whole_movie(file_.draft()))
     fail("cannot write {}: ffmpeg cut it short{}{}", file_.target().string(), words.empty() ? "" : ": ",
          words);

@@ -41,8 +41,10 @@ std::string list_looks() {
 }
 
 std::string list_devices() {
-  std::string text = fmt::format("cpu    {} (also {})\n", simd_target(),
-                                 join({simd_targets().begin() + 1, simd_targets().end()}));
+  Names others = simd_targets();
+  std::erase(others, simd_target());
+  std::string text =
+      fmt::format("cpu    {}{}\n", simd_target(), others.empty() ? "" : " (also " + join(others) + ")");
   int index = 0;
   for (const auto& [name, kind, lacks] : list_gpus())
     text +=

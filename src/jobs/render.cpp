@@ -12,7 +12,8 @@ Report render(const RenderJob& job, const Listener& listener) {
   files.session().run([&] {
     if (!is_one_picture(job)) return render_batch(job, files, reporter);
     const OutputFiles outputs(files, job.options.output.overwrite);
-    reporter.file(render_picture({job.sources, job.options, files}, {job.output}, outputs));
+    reporter.file(
+        render_picture({with_wildcards_expanded(job.sources), job.options, files}, {job.output}, outputs));
   });
   return reporter.report();
 }

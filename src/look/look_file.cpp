@@ -116,7 +116,7 @@ class LookReader {
     at(node.source()).blame([&] {
       std::ignore = args.parameter(key);  // A wrong key is the first thing to say.
       args.set(key, setting_of(node));
-      if (args.holds_path(key)) args.set(key, (folder_ / args.text(key)).string());
+      if (args.holds_path(key)) args.set(key, resolved_against(folder_, args.text(key)).string());
     });
   }
 
@@ -130,10 +130,7 @@ std::string given_keys(const Arguments& args, const Path& folder) {
   for (const Parameter& parameter : args.parameters()) {
     if (!args.is_given(parameter.name) || !args.has(parameter.name)) continue;
     Setting value = args[parameter.name];
-    if (args.holds_path(parameter.name)) {
-      value = proximate(std::filesystem::absolute(args.text(parameter.name)), absolute(folder / "."))
-                  .generic_string();
-    }
+    if (args.holds_path(parameter.name)) value = portable_name(args.text(parameter.name), folder);
     text += parameter.name + " = " + to_text(value) + "\n";
   }
   return text;

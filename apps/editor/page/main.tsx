@@ -1,5 +1,6 @@
 import { effect } from "@preact/signals";
 import { type JSX, render } from "preact";
+import { start } from "./api";
 import { chooseStage } from "./dialogs/AddStage";
 import { copyCommand, exportSomething, saveLook } from "./dialogs/Export";
 import { chooseFile } from "./dialogs/FileBrowser";
@@ -125,3 +126,5 @@ render(
   document.body,
 );
 startPipeline();
+if (!start.hasImage && work.value.source.path === start.work.source.path)
+  tell("This is a test card. Drop an image on the page, or choose Open.");

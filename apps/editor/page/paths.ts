@@ -1,4 +1,17 @@
-export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
-export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/")) || "/";
+// The server's paths are whole, and spelt as its system spells them.
+
+import { start } from "./api";
+
+const { separator } = start;
+
+export const nameOf = (path: string): string => path.slice(path.lastIndexOf(separator) + 1);
 export const stemOf = (path: string): string => nameOf(path).replace(/\.[^.]*$/, "");
-export const inFolder = (folder: string, name: string): string => `${folder.replace(/\/$/, "")}/${name}`;
+
+/** A root, such as / or C:\, keeps its separator. */
+export function folderOf(path: string): string {
+  const end = path.lastIndexOf(separator);
+  return path.slice(0, end === path.indexOf(separator) ? end + 1 : end);
+}
+
+export const inFolder = (folder: string, name: string): string =>
+  folder + (folder.endsWith(separator) ? "" : separator) + name;

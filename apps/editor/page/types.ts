@@ -87,6 +87,9 @@ export interface Start {
   spaces: string[];
   falseColours: { belowStops: number; colour: Triple }[];
   maxUploadMib: number;
+  separator: string;
+  /** False if it was started with none, and shows a test card. */
+  hasImage: boolean;
 }
 
 export interface PictureFacts {

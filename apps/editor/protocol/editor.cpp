@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/process.h"
 #include "formats/corona/elements.h"
 #include "jobs/export/bake.h"
 #include "jobs/export/look_files.h"
@@ -14,6 +15,7 @@
 #include "products/fromsoft/fromsoft.h"
 #include "protocol/look_json.h"
 #include "protocol/panels.h"
+#include "protocol/test_card.h"
 #include "protocol/wording.h"
 
 namespace tonemill {
@@ -31,18 +33,23 @@ json or_null(const std::optional<Thing>& thing) {
   return thing ? json(*thing) : json();
 }
 
-Path real_folder_of(const Path& file) { return weakly_canonical(absolute(file)).parent_path(); }
+Path real_folder_of(const Path& file) {
+  std::error_code ignored;
+  return real_path(file, ignored).parent_path();
+}
 
 /// The page gets whole paths, so that they mean the same wherever they are pasted.
 EditorJob with_first_image(EditorJob job) {
-  job.image = absolute(Listing::of({job.image}).clips(Numbered::when_padded).at(0).files[0].path).string();
+  if (!job.image.empty())
+    job.image =
+        absolute_path(Listing::of({job.image}).clips(Numbered::when_padded).at(0).files[0].path).string();
   return job;
 }
 
-Names files_of_typed_stages(const EditorJob& job, const ImageFile& image) {
+Names files_of_typed_stages(const EditorJob& job, const ImageFile* image) {
   if (job.look.stage.empty()) return {};
   LookOptions options{.look = job.look.look, .import = job.look.import};
-  Look base = job.look.look ? choose_look(options, {}, &image).look : Look();
+  Look base = job.look.look ? choose_look(options, {}, image).look : Look();
   for (Step& step : base.steps)
     step.enabled = false;  // They are there only for `before` and `after` to name.
   base.output = Look().output;
@@ -51,14 +58,18 @@ Names files_of_typed_stages(const EditorJob& job, const ImageFile& image) {
 
 /// Those of the files that were named when the editor was started, and no folder that a look points to.
 std::vector<Path> opened_folders(const EditorJob& job) {
-  const ImageFile image = open_image(job.image);
-  std::vector<Path> folders{Path(job.image).parent_path(), real_folder_of(job.image)};
+  std::optional<ImageFile> image;
+  std::vector<Path> folders{"."};
+  if (!job.image.empty()) {
+    image = open_image(job.image);
+    folders = {Path(job.image).parent_path(), real_folder_of(job.image)};
+  }
   const ImportOptions& import = job.look.import;
   Names files = import.corona;
   const char* ocio_config = std::getenv("OCIO");
   files.insert(files.end(), {job.look.look.value_or(""), import.grading.value_or(""),
                              ocio_config != nullptr ? ocio_config : ""});
-  append(files, files_of_typed_stages(job, image));
+  append(files, files_of_typed_stages(job, image ? &*image : nullptr));
   for (const std::string& file : files) {
     std::error_code missing;
     if (std::filesystem::exists(file, missing)) folders.push_back(real_folder_of(file));
@@ -87,7 +98,7 @@ json chosen_json(const ChosenLook& chosen, const LookOptions& options) {
   const Conf* conf = corona_settings_of(chosen);
   result["corona"] = conf != nullptr ? light_settings(*conf) : Names();
   if (options.import.game) {
-    result["game"] = {{"file", std::filesystem::absolute(*options.look).string()},
+    result["game"] = {{"file", absolute_path(*options.look).string()},
                       {"game", *options.import.game},
                       {"hour", options.import.hour.value_or(12)},
                       {"grading", or_null(options.import.grading)}};
@@ -120,7 +131,8 @@ Editor::Editor(EditorJob job)
       workspace_(opened_folders(job_)),
       session_(job_.session, workspace_.reach()),
       previewer_(job_.session, workspace_.reach()),
-      first_work_(work_on(job_.image, job_.input, job_.look)) {}
+      first_work_(
+          work_on(job_.image.empty() ? write_test_card(workspace_) : job_.image, job_.input, job_.look)) {}
 
 json Editor::work_on(const std::string& image, const InputOptions& input, const LookOptions& look) const {
   InputOptions whole = input;
@@ -175,8 +187,10 @@ json Editor::answer(const std::string& what, const json& request) {
 
 json Editor::start(const json& /*request*/) {
   json facts{{"work", first_work_},
+             {"hasImage", !job_.image.empty()},
              {"catalogue", catalogue_json()},
              {"maxUploadMib", max_upload_mib},
+             {"separator", std::string{static_cast<char>(Path::preferred_separator)}},
              {"languages", shader_language_names()}};
   for (const Path& folder : workspace_.folders()) facts["folders"].push_back(folder.string());
   for (const std::string& name : built_in_look_names())

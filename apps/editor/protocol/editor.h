@@ -7,7 +7,7 @@
 namespace tonemill {
 
 struct EditorJob {
-  std::string image;
+  std::string image = {};  ///< With none, it starts on a test card, in the current folder.
   InputOptions input = {};
   LookOptions look = {};
   SessionOptions session = {};

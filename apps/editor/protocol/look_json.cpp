@@ -1,5 +1,6 @@
 #include "protocol/look_json.h"
 
+#include "core/paths.h"
 #include "stages/catalogue.h"
 
 namespace tonemill {
@@ -48,7 +49,7 @@ json values_json(const Arguments& args) {
     if (!args.is_given(parameter.name) || !args.has(parameter.name)) continue;
 
     values[parameter.name] = args.holds_path(parameter.name)
-                                 ? json(std::filesystem::absolute(args.text(parameter.name)).string())
+                                 ? json(absolute_path(args.text(parameter.name)).string())
                                  : setting_json(args[parameter.name]);
   }
   return values;
@@ -59,8 +60,10 @@ void read_values(const json& values, Arguments& args) {
 }
 
 std::string typed_text(const std::string& text) {
-  const char quote = text.find('"') == std::string::npos ? '"' : '\'';
-  return text.find_first_of(" \t=\"'") == std::string::npos ? text : quote + text + quote;
+  const char quote =
+      text.find('\'') == std::string::npos ? '\'' : '"';  // Windows's shells mangle inner double quotes.
+  const bool is_plain = text.find_first_of("=\"'") == std::string::npos && trim(text) == text;
+  return is_plain ? text : quote + text + quote;
 }
 
 Names assignments_of(const Arguments& args) {

@@ -10,12 +10,12 @@ namespace tonemill {
 Workspace::Workspace(const std::vector<Path>& opened) {
   for (const Path& folder : opened) {
     std::error_code error;
-    const Path real = canonical(folder.empty() ? "." : folder, error);
+    const Path real = real_path(folder.empty() ? "." : folder, error);
     if (error || !is_directory(real)) fail("{}: there is no such folder", folder.string());
     if (std::ranges::count(folders_, real) == 0) folders_.push_back(real);
   }
   uploads_ = make_private_folder();
-  std::vector<Path> reachable = folders_;
+  std::vector<Path> reachable = opened;
   reachable.push_back(uploads_);
   reach_ = Reach(reachable);
 }
@@ -28,12 +28,12 @@ Workspace::~Workspace() {
 nlohmann::json Workspace::list(const Path& folder) const {
   reach_.check(folder);
   nlohmann::json entries = nlohmann::json::array();
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    const std::string name = entry.path().filename().string();
+  for (const Path& entry : entries_of(folder)) {
+    const std::string name = entry.filename().string();
     std::error_code unreadable;
     if (!name.starts_with('.'))
       entries.push_back({{"name", name},
-                         {"isFolder", entry.is_directory(unreadable)},
+                         {"isFolder", is_directory(entry, unreadable)},
                          {"isImage", has_image_extension(name)}});
   }
   return entries;
@@ -43,6 +43,7 @@ Path Workspace::place_for_upload(const std::string& name) {
   const Path own = Path(printable(name)).filename();
   if (own.empty() || own == "." || own == "..") wrong_call("a dropped file needs a name");
   const Path folder = uploads_ / std::to_string(++upload_count_);
+  reach_.check(folder / own);
   make_folder(folder);
   return folder / own;
 }

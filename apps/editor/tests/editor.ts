@@ -2,13 +2,15 @@
 
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { test as base, expect, type Page } from "@playwright/test";
 
 const build = fileURLToPath(new URL("../../../build", import.meta.url));
+/** Where `tonemill` is. tests/windows.sh gives one that runs the Windows program. */
+const programs = process.env.TONEMILL_PROGRAMS ?? build;
 
 export class Program {
   address = "";
@@ -30,10 +32,17 @@ export class Program {
   shell(command: string) {
     return execFileSync("sh", ["-c", command], {
       cwd: this.folder,
-      env: { ...process.env, PATH: `${build}:${process.env.PATH}` },
+      env: { ...process.env, PATH: `${programs}:${build}:${process.env.PATH}` },
       stdio: "pipe",
       maxBuffer: 1 << 28,
     });
+  }
+
+  /** As a user would, into the shell of the program's system. */
+  paste(command: string) {
+    if (programs === build) return this.shell(command);
+    writeFileSync(this.path("pasted.bat"), command);
+    return this.shell("cmd pasted.bat");
   }
 
   makeScene(name = "scene.exr", width = 480, ev100 = 12) {
@@ -43,7 +52,7 @@ export class Program {
   }
 
   async serve(...args: string[]) {
-    const server = spawn(join(build, "tonemill"), ["edit", "--no-browser", ...args], {
+    const server = spawn(join(programs, "tonemill"), ["edit", "--no-browser", ...args], {
       cwd: this.folder,
       stdio: ["ignore", "pipe", "ignore"],
     });

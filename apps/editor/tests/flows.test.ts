@@ -23,7 +23,7 @@ test("what is shown, exported, saved and copied are all the command line's pictu
   await expect(page.getByRole("log")).toContainText("scene.toml");
   await editor.click("Copy command");
   await expect(page.getByRole("log")).toContainText("Copied");
-  editor.shell(await page.evaluate(() => navigator.clipboard.readText()));
+  editor.paste(await page.evaluate(() => navigator.clipboard.readText()));
   editor.shell(
     `tonemill render ${options} -o typed.png && tonemill render scene.exr --look scene.toml -o saved.png`,
   );
@@ -237,3 +237,12 @@ function deferred() {
   });
   return { promise, resolve };
 }
+
+test("with no image it starts on a test card, in the current folder", async ({ editor, page }) => {
+  editor.makeScene();
+  await editor.open();
+  await expect(page.getByRole("log")).toContainText("test card");
+  await editor.click("Open");
+  await editor.click("scene.exr");
+  await editor.expectShown("scene.exr");
+});

@@ -78,7 +78,7 @@ test("no file outside the opened folder is reached", async ({ editor }) => {
   }
   expect(
     (await send(`${api(editor, "upload")}&name=${encodeURIComponent("../../new.png")}`, {}, "a")).text,
-  ).toMatch(/tonemill-\w+\/1\/new.png/);
+  ).toMatch(/tonemill-\w+[/\\]+1[/\\]+new.png/);
   expect(existsSync(editor.path("../new.png"))).toBe(false);
 });
 

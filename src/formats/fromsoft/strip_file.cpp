@@ -26,10 +26,9 @@ Image read_lone_strip(const Path& path) {
 }
 
 Path strip_in_folder(const Path& folder, int lut_id, const std::string& map) {
-  std::vector<Path> files;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) files.push_back(entry.path());
-  std::ranges::sort(files);
+  const std::vector<Path> files = entries_of(folder);
   Names names;
+  names.reserve(files.size());
   for (const Path& file : files) names.push_back(file.stem().string());
   return files[find_strip(names, lut_id, map)];
 }

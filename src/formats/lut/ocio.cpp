@@ -222,7 +222,7 @@ Lut read_lut_with_ocio(const Path& path) {
   return with_ocio([&] {
     ocio::ClearAllCaches();  // The library remembers a file by its name.
     const auto file = ocio::FileTransform::Create();
-    file->setSrc(absolute(path).string().c_str());
+    file->setSrc(absolute_path(path).string().c_str());
     const ocio::ConstProcessorRcPtr processor = processor_of(file);
     std::optional<Lut> lut = Translator::translate(processor, false);
     if (!lut) fail("unsupported: it holds an operation that is not a matrix, a curve or a table");

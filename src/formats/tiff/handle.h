@@ -18,7 +18,11 @@ class Tiff {
                                                                                    TIFFOpenOptionsFree);
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), remember, &cause_);
     TIFFOpenOptionsSetWarningHandlerExtR(options.get(), remember, &warning_);
-    tiff_.reset(TIFFOpenExt(path.string().c_str(), mode, options.get()));
+#ifdef _WIN32
+    tiff_.reset(TIFFOpenWExt(path.c_str(), mode, options.get()));
+#else
+    tiff_.reset(TIFFOpenExt(path.c_str(), mode, options.get()));
+#endif
     check(tiff_ != nullptr);
   }
 

@@ -23,7 +23,7 @@ exec "$program" render "$@"
 /// In the names of its logs, sbatch expands % and drops backslashes.
 std::string log_name(const Path& folder, const FarmStep& step) {
   std::string name;
-  for (const char letter : folder.string()) {
+  for (const char letter : with_forward_slashes(folder)) {
     if (letter == '\\')
       fail({"choose another with", {"job_folder"}},
            "Slurm cannot write logs under {}, for the backslash in it", folder.string());
@@ -62,8 +62,7 @@ void submit_to_slurm(const SlurmJob& job, const Listener& listener,
                      const std::function<void(const std::string&)>& print) {
   const auto now = std::chrono::duration_cast<std::chrono::milliseconds>(
       std::chrono::system_clock::now().time_since_epoch());
-  const Path folder =
-      std::filesystem::absolute(job.folder.value_or(fmt::format("tonemill-job-{}", now.count())));
+  const Path folder = absolute_path(job.folder.value_or(fmt::format("tonemill-job-{}", now.count())));
   const Path script = folder / "step.sh";
   Reporter reporter(listener);
   const FarmPlan plan = plan_farm(job, folder, reporter);

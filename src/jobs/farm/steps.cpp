@@ -152,7 +152,7 @@ FarmPlan plan_farm(const SlurmJob& job, const Path& folder, Reporter& reporter) 
   const FarmStep render{"render", shards, with(common, {{"resume", "true"}}), frames.sources};
   if (!is_video) steps.push_back(render);
   if (is_video || job.encode)
-    add_video_steps(steps, batch, job.encode.value_or(frames.output), render, folder);
+    add_video_steps(steps, batch, job.encode.value_or(frames.output.string()), render, folder);
 
   std::set<Path> sources;
   for (const Item& item : batch.items) sources.insert(settled(item.input));

@@ -191,13 +191,13 @@ void Batch::name_outputs() {
   if (items.size() == 1 && !clips[0].sequence && !(has_frame_field(name) && items[0].number)) pattern.reset();
 
   std::map<Path, int> namesakes;
-  for (const Item& item : items) ++namesakes[item.input.parent_path() / item.input.stem()];
+  for (const Item& item : items) ++namesakes[case_folded(item.input.parent_path() / item.input.stem())];
   // shot.jxr beside shot.png becomes shot.jxr.png, whether that one is an input or only lies there.
   const auto derived_name = [&](const Path& input) {
     Path plain = with_star_as(output_name_, input.stem().string());
     if (lower_case(input.extension().string()) == lower_case(plain.extension().string())) return plain;
     const bool is_taken =
-        namesakes[input.parent_path() / input.stem()] > 1 ||
+        namesakes[case_folded(input.parent_path() / input.stem())] > 1 ||
         (outputs.is_users(plain) && settled(plain).parent_path() == settled(input).parent_path());
     return is_taken ? with_star_as(output_name_, input.filename().string()) : plain;
   };

@@ -22,14 +22,10 @@ bool is_folder_or_pipe(const Path& path) {
 
 /// Without the hidden ones, such as drafts and macOS's ._ files.
 std::vector<Path> files_in(const Path& folder) {
-  std::vector<Path> files;
-  std::error_code error;
-  for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, error)) {
-    const Path name = entry.path().filename();
-    if (!name.string().starts_with('.') && !is_folder_or_pipe(entry.path())) files.push_back(folder / name);
-  }
-  if (error) fail("{}: cannot list the folder: {}", folder.string(), error.message());
-  std::ranges::sort(files);
+  std::vector<Path> files = entries_of(folder);
+  std::erase_if(files, [](const Path& path) {
+    return path.filename().string().starts_with('.') || is_folder_or_pipe(path);
+  });
   return files;
 }
 
@@ -127,6 +123,18 @@ bool is_plain_file(const std::string& input) {
   std::error_code missing;
   const std::filesystem::file_status status = std::filesystem::status(input, missing);
   return exists(status) ? !is_directory(status) : !is_glob(input) && !FramePattern::typed(input);
+}
+
+Names with_wildcards_expanded(const Names& inputs) {
+  Names files;
+  for (const std::string& input : inputs) {
+    std::error_code missing;
+    const bool is_pattern = is_glob(input) && !std::filesystem::exists(input, missing);
+    const std::vector<Path> found = is_pattern ? matching_files(input) : std::vector<Path>();
+    if (found.empty()) files.push_back(input);  // Opening it says what is wrong.
+    for (const Path& path : found) files.push_back(path.string());
+  }
+  return files;
 }
 
 Listing Listing::of(const Names& inputs) {

@@ -46,6 +46,9 @@ struct Listing {
   [[nodiscard]] std::vector<Clip> clips(Numbered numbered) const;
 };
 
+/// For a list of files, where no shell has done it, as on Windows.
+Names with_wildcards_expanded(const Names& inputs);
+
 /// Whether an input can only mean one file.
 bool is_plain_file(const std::string& input);
 

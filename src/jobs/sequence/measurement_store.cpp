@@ -36,10 +36,10 @@ MeasurementStore::MeasurementStore(std::optional<Path> folder) : folder_(std::mo
   if (!folder_) return;
   make_folder(*folder_);
   remove_abandoned_drafts(*folder_);
-  for (const auto& entry : std::filesystem::directory_iterator(*folder_)) {
-    if (entry.path().extension() != readings_extension) continue;
+  for (const Path& path : entries_of(*folder_)) {
+    if (path.extension() != readings_extension) continue;
     try {
-      const auto all = nlohmann::json::parse(read_file(entry.path(), max_readings_mib));
+      const auto all = nlohmann::json::parse(read_file(path, max_readings_mib));
       for (const auto& each : all.items()) stored_.emplace(each.key(), measurement_of(each.value()));
     } catch (const std::exception&) {  // Those frames are measured again.
     }

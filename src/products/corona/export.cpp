@@ -21,7 +21,7 @@ CoronaOperator::Field field_of(const OperatorMapping::Field& mapping, const Step
     field.text = args.text_or("corona_path", "");
     const Path file = args.text_or("file", "");
     if (!file.empty() && !lower_case(field.text).ends_with(lower_case(file.filename().string())))
-      field.text = absolute(file).generic_string();
+      field.text = with_forward_slashes(absolute_path(file));
   } else if (mapping.key == "space") {
     if (args.text("space") == "linear") fail("Corona's file has no field for a LUT in linear space");
     field.numbers = {args.text("space") == "log" ? 1.0 : 0.0};

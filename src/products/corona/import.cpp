@@ -57,15 +57,21 @@ void set_key(Step& step, const std::string& key, Numbers numbers, const std::str
 std::optional<Path> find_lut(std::string stored, const std::vector<Path>& folders) {
   std::ranges::replace(stored, '\\', '/');
   std::error_code ignored;
-  if (Path(stored).is_absolute() && is_regular_file(Path(stored), ignored)) return stored;
+  // A file from anywhere must not make us knock at a machine that it names, unless one of the folders is
+  // there.
+  const auto is_on_its_share = [&](const Path& folder) {
+    return case_folded(network_share_of(folder)) == case_folded(network_share_of(stored));
+  };
+  const bool may_be_tried = network_share_of(stored).empty() || std::ranges::any_of(folders, is_on_its_share);
+  if (Path(stored).has_root_directory() && may_be_tried && is_regular_file(Path(stored), ignored))
+    return stored;
   const std::string_view root = "$%LUT_ROOT%/";
   const Path relative = Path(stored.starts_with(root) ? stored.substr(root.size()) : stored).relative_path();
   for (const Path& folder : folders) {
     if (is_regular_file(folder / relative, ignored)) return folder / relative;
-    for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, ignored)) {
-      const bool matches =
-          lower_case(entry.path().filename().string()) == lower_case(relative.filename().string());
-      if (matches && entry.is_regular_file(ignored)) return entry.path();
+    for (const Path& name : names_in(folder, ignored)) {
+      const bool matches = lower_case(name.string()) == lower_case(relative.filename().string());
+      if (matches && is_regular_file(folder / name, ignored)) return folder / name;
     }
   }
   return std::nullopt;
