@@ -79,7 +79,7 @@ look=(--look elden-ring --exposure auto --fps 30)
 
 # Stopped first, so that it cannot finish between the kill and the requeue.
 task=$(sed -n 's/^render //p' ids)_2
-wait_for test -e farm/shot.1025.png
+wait_for test -e farm/shot.1002.png
 scancel --batch --signal=STOP "$task"
 [[ ! -e farm/shot.1048.png ]] || { echo "the task finished before it could be killed" >&2 && exit 1; }
 scontrol requeue "$task"
