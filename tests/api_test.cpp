@@ -120,6 +120,9 @@ TEST_F(Api, ABatchIsReportedAndCanBeInterrupted) {
       error_of([] { api::render_files({"in"}, "none", {}, {.is_interrupted = [] { return true; }}); }),
       HasSubstr("interrupted"));
   EXPECT_FALSE(exists(Path("none")));
+  EXPECT_THAT(
+      error_of([] { api::render_files({"in"}, "a.mp4", {}, {.is_interrupted = [] { return true; }}); }),
+      HasSubstr("interrupted, so a.mp4 was not written"));
 }
 
 TEST_F(Api, ARunHasOneLookHoweverItsFilesChange) {

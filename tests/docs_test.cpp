@@ -31,7 +31,7 @@ class Docs : public WithFrames {
                   Imf::StringAttribute(R"("A|A|LightSelect|", "B|B|LightSelect|", "C|C|LightSelect|")"));
     write_test_exr("shot.cxr", header,
                    {"R", "G", "B", "A.R", "A.G", "A.B", "B.R", "B.G", "B.B", "C.R", "C.G", "C.B"}, light);
-    run("mkdir renders mod; for name in scene twice-the-size game-frame s0 s1 s2 s3 shot.0001 shot.0002 "
+    run("mkdir renders; for name in scene twice-the-size game-frame s0 s1 s2 s3 shot.0001 shot.0002 "
         "renders/a; do cp shot.exr $name.exr; done;"
         "for name in a b node1 node2; do cp shot.cxr $name.cxr; done; tonemill render shot.exr -o a.png; cp "
         "a.png b.png;"

@@ -3,6 +3,7 @@
 #include <OpenEXR/ImfHeader.h>
 
 #include "engine/showing.h"
+#include "formats/tiff/handle.h"
 #include "look/look_file.h"
 #include "sequence_files.h"
 
@@ -165,6 +166,34 @@ TEST_F(OrdinaryFiles, AColourOutsideEveryGamutGetsNoFalseBrightness) {
   write_flat_exr("in.exr", {0.2, -0.1, 0.2});
   run("tonemill render in.exr --no-dither -o x.png");
   EXPECT_THAT(codes_at("x.png", 0, 0), testing::Each(testing::Le(124)));  // sRGB of 0.2.
+}
+
+TEST_F(OrdinaryFiles, AFireflySpoilsNoOtherChannelOnAnyBackEnd) {
+  const Image firefly = flat_image({4, 4}, {0.18, 1e10, 0.18});
+  const Look look = look_of({"primaries to=rec2020"});
+  const Image expected = render_codes(look, firefly, Backend::reference);
+  on_every_backend([&](Backend backend) {
+    EXPECT_LE(largest_difference(render_codes(look, firefly, backend), expected), 1.001 / 255);
+  });
+}
+
+TEST_F(OrdinaryFiles, ATiffsAssociatedAlphaIsDividedOutOfItsCodes) {
+  {
+    const Tiff tiff("in.tif", "w");
+    for (const auto& [tag, value] : std::map<int, int>{{TIFFTAG_IMAGEWIDTH, 1},
+                                                       {TIFFTAG_IMAGELENGTH, 1},
+                                                       {TIFFTAG_BITSPERSAMPLE, 8},
+                                                       {TIFFTAG_SAMPLESPERPIXEL, 4},
+                                                       {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB},
+                                                       {TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG}})
+      tiff.set(tag, value);
+    const std::uint16_t associated = EXTRASAMPLE_ASSOCALPHA;
+    tiff.set(TIFFTAG_EXTRASAMPLES, 1, &associated);
+    std::array<std::uint8_t, 4> half_covered_white{128, 128, 128, 128};
+    TIFFWriteScanline(tiff.get(), half_covered_white.data(), 0, 0);
+  }
+  run("tonemill render in.tif --stage exposure --no-dither -o x.png");
+  EXPECT_THAT(codes_at("x.png", 0, 0), ElementsAre(255, 255, 255, 128));
 }
 
 TEST_F(OrdinaryFiles, ADisplaysPeakGoesToTheLastToneMapperThatIsOn) {

@@ -197,7 +197,7 @@ function Gallery(): JSX.Element {
             >
               <span class="thumbnail">{view && <Pixels pixels={view.pixels} />}</span>
               {name}
-              {view && view.stops !== 0 && <small> {signed(view.stops)} stops</small>}
+              {view && view.stops !== 0 && <small> {signed(view.stops)} EV</small>}
             </button>
           );
         })}
