@@ -47,6 +47,19 @@ TEST_F(UsersFiles, OfAnotherTypeOrOfTheRunAreNeverReplaced) {
   run("diff -r in kept && cmp table.csv kept.csv");
 }
 
+TEST_F(UsersFiles, AnOutputsNameIsNeverAWildcard) {
+  write_flat_exr("a.exr", {1, 1, 1});
+  write_file("b1.png", "mine");
+  run("tonemill corona a.exr 'b[1].png' && test -f 'b[1].png'");
+  EXPECT_EQ(read_file("b1.png", 1), "mine");
+}
+
+TEST_F(UsersFiles, AFolderWithAnEmptyNameIsTheCurrentOneAndNoMore) {
+  const Reach reach({""});
+  EXPECT_EQ(error_of([&] { reach.check("a.png"); }), "no error");
+  EXPECT_THAT(error_of([&] { reach.check("../a.png"); }), HasSubstr("outside"));
+}
+
 TEST_F(UsersFiles, ABaseIsEditedInPlace) {
   write_file("user.conf", "Float colorMap.simpleExposure = 1\nInt progressive.maxPasses = 77\n");
   run("tonemill export --look corona --base user.conf -o user.conf && grep -q 'maxPasses = 77' user.conf");

@@ -70,8 +70,8 @@ struct CoronaArguments {
           "unknown option '{}'; {}", name,
           suggest(name, {"--batch", "--element", "--set", "--config", "--weight", "--list-properties"}));
     } else {
-      append(files, with_wildcards_expanded({name}));
-      weight_before_file.resize(files.size(), weights.empty() ? "" : weights.back());
+      files.push_back(name);
+      weight_before_file.push_back(weights.empty() ? "" : weights.back());
     }
   }
 
@@ -94,11 +94,13 @@ std::vector<RenderJob> jobs_of(CoronaArguments arguments) {
   job.options.look.import.as_corona = true;
   if (job.options.input.element.empty()) job.options.input.element = {"*"};
   if (!arguments.batch) {
-    job.sources = {files.begin(), files.end() - 1};
+    Names& weights = job.options.input.weight;
+    for (std::size_t i = 0; i + 1 < files.size(); ++i) {
+      append(job.sources, with_wildcards_expanded({files[i]}));
+      weights.resize(job.sources.size(), arguments.weight_before_file[i]);
+    }
+    if (arguments.weights.size() == job.sources.size()) weights = arguments.weights;
     job.output = files.back();
-    arguments.weight_before_file.pop_back();
-    job.options.input.weight =
-        arguments.weights.size() == job.sources.size() ? arguments.weights : arguments.weight_before_file;
     return {job};
   }
   std::vector<RenderJob> jobs;

@@ -16,7 +16,7 @@ bool holds(const Path& folder, const Path& path) {
 
 Reach::Reach(const std::vector<Path>& folders) : folders_(std::in_place) {
   for (const Path& folder : folders) {
-    folders_->push_back(settled(folder));
+    folders_->push_back(settled(folder / "."));  // An empty name would hold every path.
     for (const Path& name : {folder, folders_->back()}) shares_.insert(case_folded(network_share_of(name)));
   }
 }
