@@ -27,6 +27,12 @@ tonemill::Look look_for_writing(const Pixels& pixels, const Signal& signal) {
   return look;
 }
 
+/// Advice is about a look, and reading and writing have none.
+Notes without_advice(Notes notes) {
+  std::erase_if(notes, [](const Note& note) { return note.kind == Note::Kind::advice; });
+  return notes;
+}
+
 }  // namespace
 
 void use_simd(const std::string& name) { use_simd_target(name); }
@@ -64,10 +70,8 @@ Picture read_image(const std::filesystem::path& path, const std::optional<std::s
                             {{.alpha_room = AlphaRoom::if_needed, .alpha = AlphaPolicy::keep}});
     Picture picture{file.display.width, file.display.height, file.alpha == Alpha::none ? 3 : 4};
     picture.samples.resize(std::size_t{1} * picture.channels * picture.width * picture.height);
-    Notes notes = pipeline.render(scene, sink_into(image_of(picture.pixels()))).notes;
-    std::erase_if(notes,
-                  [](const Note& note) { return note.kind == Note::Kind::advice; });  // It is for a look.
-    picture.notes = fit_for(options, notes);
+    picture.notes =
+        fit_for(options, without_advice(pipeline.render(scene, sink_into(image_of(picture.pixels()))).notes));
     const bool is_finished_sdr =
         file.signal.is_linear() ? file.signal.referred == Referred::sdr_display : !file.signal.is_absolute();
     if (is_finished_sdr) picture.space = space_of({.referred = Referred::sdr_display}, Sample::f32);
@@ -85,8 +89,7 @@ Notes write_image(const std::filesystem::path& path, const Pixels& pixels,
     FileSink file(OutputFiles({}, false), path, Naming::typed_picture, depth_bits);
     Notes notes = pipeline.render(scene, file.sink()).notes;
     file.commit();
-    std::erase_if(notes, [](const Note& note) { return note.kind == Note::Kind::advice; });
-    return fit_for(options, notes);
+    return fit_for(options, without_advice(notes));
   });
 }
 

@@ -25,8 +25,7 @@ std::string portable_name(const Path& path, const Path& folder) {
   const Path file = real_path(path, error);
   if (error) return with_forward_slashes(absolute_path(path));
   const Path base = real_path(folder / ".", error);
-  const bool share_a_root =
-      !error && case_folded(network_share_of(file)) == case_folded(network_share_of(base));
+  const bool share_a_root = !error && network_share_of(file) == network_share_of(base);
   const Path relative = share_a_root ? file.lexically_relative(base) : Path();
   return with_forward_slashes(relative.empty() ? file : relative);
 }

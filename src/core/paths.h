@@ -23,7 +23,8 @@ Path settled(const Path& path);
 /// In lower case, where names differ by more than that.
 Path case_folded(const Path& path);
 
-/// \\host\share, for a path on another machine that is named so. Otherwise empty. It touches no file.
+/// \\host\share, in lower case, for a path on another machine that is named so. Otherwise empty. It touches
+/// no file.
 Path network_share_of(const Path& path);
 
 /// `path` as a file in `folder` would name it.

@@ -17,14 +17,14 @@ bool holds(const Path& folder, const Path& path) {
 Reach::Reach(const std::vector<Path>& folders) : folders_(std::in_place) {
   for (const Path& folder : folders) {
     folders_->push_back(settled(folder / "."));  // An empty name would hold every path.
-    for (const Path& name : {folder, folders_->back()}) shares_.insert(case_folded(network_share_of(name)));
+    for (const Path& name : {folder, folders_->back()}) shares_.insert(network_share_of(name));
   }
 }
 
 void Reach::check(const Path& path) const {
   if (!folders_) return;
   // Even to look for a file on another machine tells that machine who the user is.
-  const Path share = case_folded(network_share_of(path));
+  const Path share = network_share_of(path);
   if (share.empty() || shares_.contains(share)) {
     std::error_code error;
     const Path real = case_folded(real_path(path, error));

@@ -245,7 +245,7 @@ json Editor::picture(const json& request) {
   const std::string path = source.at("path");
   const RenderOptions options = options_for(source);
   const std::string stamp = file_stamp(path);
-  json facts = describe_picture(show(source).file, options.look.import, files());
+  json facts = describe_picture(previewer_.show(path, options).file, options.look.import, files());
   facts.update({{"stamp", stamp}, {"isUpload", workspace_.is_upload(path)}});
   return facts;
 }

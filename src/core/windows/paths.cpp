@@ -110,7 +110,7 @@ Path case_folded(const Path& path) {
 }
 
 Path network_share_of(const Path& path) {
-  const std::wstring whole = absolute_path(path).native();
+  const std::wstring whole = case_folded(absolute_path(path)).native();
   if (!whole.starts_with(LR"(\\)")) return {};
   const std::size_t host_end = whole.find(L'\\', 2);
   return whole.substr(0, host_end == std::wstring::npos ? host_end : whole.find(L'\\', host_end + 1));

@@ -60,7 +60,7 @@ std::optional<Path> find_lut(std::string stored, const std::vector<Path>& folder
   // A file from anywhere must not make us knock at a machine that it names, unless one of the folders is
   // there.
   const auto is_on_its_share = [&](const Path& folder) {
-    return case_folded(network_share_of(folder)) == case_folded(network_share_of(stored));
+    return network_share_of(folder) == network_share_of(stored);
   };
   const bool may_be_tried = network_share_of(stored).empty() || std::ranges::any_of(folders, is_on_its_share);
   if (Path(stored).has_root_directory() && may_be_tried && is_regular_file(Path(stored), ignored))
