@@ -6,6 +6,8 @@ set(resources ${PROJECT_BINARY_DIR}/generated/tonemill.rc)
 configure_file(release/windows/tonemill.rc.in ${resources} @ONLY)
 target_sources(tonemill PRIVATE ${resources})
 target_link_libraries(tonemill PRIVATE tonemill_jxr)
+# The linker writes an import library for a program too, which would otherwise replace the DLL's.
+set_target_properties(tonemill PROPERTIES ARCHIVE_OUTPUT_NAME tonemill-program)
 
 # As the headers' visibility does elsewhere, this leaves only the public API in sight.
 file(CONFIGURE OUTPUT exports.map CONTENT [[
