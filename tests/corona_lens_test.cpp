@@ -7,7 +7,7 @@ namespace {
 Image filtered(const Image& image, const stages::LensKernel& kernel) {
   Plan plan;
   plan.add_result(
-      {stages::apply_lens(plan, read_colour(plan.add_source(image.extent, 3)), image.extent, {kernel})},
+      {stages::apply_lens(plan, {read_colour(plan.add_source(image.extent, 3)), {image.extent}}, {kernel})},
       image.extent);
   Image result = Image::planar(image.extent, 3);
   make_renderer(Backend::cpu, plan)->render({source_of(image)}, result);

@@ -103,25 +103,82 @@ TEST(Compiler, EachOptimisationCanBeLeftOut) {
   }
 }
 
+using Passes = std::function<Raster(Plan&, const Raster&)>;
+
+Image through(const Passes& passes, const Image& image, const Shape& shape, Backend backend) {
+  Plan plan;
+  const Raster result = passes(plan, {read_colour(plan.add_source(image.extent, 3)), shape});
+  plan.add_result({result.pixel}, result.extent());
+  Image got = Image::planar(result.extent(), 3);
+  make_renderer(backend, plan)->render({source_of(image)}, got);
+  return got;
+}
+
 TEST(Filters, RepeatingAndIrregularTapsMatchTheReference) {
+  const Gaussian halving{1.5, Gaussian::Outside::black, 2, 0, 3};
   for (const int width : {1, 9, 400, 531}) {
     const Image image = random_image({width, 37}, -2, 0);
-    for (const Taps& across : {Taps::gaussian(width, 2.2), Taps::gaussian(width, width / 2 + 6, -5.5, 2, 1.5),
-                               Taps::bilinear(width, 2 * width), Taps::box(width, 1 + width / 3)}) {
-      Plan plan;
-      const Value c = read_colour(plan.add_source(image.extent, 3));
-      const Extent extent{across.output_size(), 50};
-      const Value resampled = plan.resample(c, {across, Taps::bilinear(37, 50)});
-      plan.add_result({plan.convolve(resampled, extent, {{{0, 0, 0.5}, {-70, 3, 0.25}, {65, -49, 0.25}}})},
-                      extent);
-      const Image expected = Image::planar(extent, 3);
-      make_renderer(Backend::reference, plan)->render({source_of(image)}, expected);
+    const std::vector<std::pair<Kernel, int>> cases{
+        {Gaussian{2.2}, width}, {halving, width / 2 + 6}, {Bilinear(), 2 * width}, {Box(), 1 + width / 3}};
+    for (const auto& each : cases) {
+      const Passes passes = [&](Plan& plan, const Raster& c) {
+        return plan.convolve(plan.filter(c, {each.second, 50}, each.first, Bilinear()),
+                             {{{0, 0, 0.5}, {-70, 3, 0.25}, {65, -49, 0.25}}});
+      };
+      const Image expected = through(passes, image, {image.extent}, Backend::reference);
       on_every_backend([&](Backend backend) {
-        const Image got = Image::planar(extent, 3);
-        make_renderer(backend, plan)->render({source_of(image)}, got);
-        EXPECT_LT(largest_difference(got, expected), 1e-6) << width;
+        EXPECT_LT(largest_difference(through(passes, image, {image.extent}, backend), expected), 1e-6)
+            << width;
       });
     }
+  }
+}
+
+TEST(Filters, AnImageThatWrapsIsFilteredAsTheMiddleOfManyCopies) {
+  constexpr int copies = 41;
+  const Passes passes = [](Plan& plan, const Raster& c) {
+    const Raster blurred = plan.filter(c, c.extent(), Gaussian{3});
+    return plan.convolve(plan.filter(blurred, {2 * c.extent().width, 5}, Tent()),
+                         {{{-7, 1, 0.5}, {4, 0, 0.5}}});
+  };
+  for (const int width : {1, 7, 300}) {
+    const Image image = random_image({width, 9}, -2, 0);
+    const Image many =
+        image_of({copies * width, 9}, [&](int x, int y) { return pixel(image, x % width, y); });
+    const Image expected = through(passes, many, {many.extent}, Backend::reference)
+                               .crop(copies / 2 * 2 * width, 0, {2 * width, 5});
+    on_every_backend([&](Backend backend) {
+      EXPECT_LT(largest_difference(through(passes, image, {image.extent, true}, backend), expected), 1e-6)
+          << width;
+    });
+  }
+}
+
+TEST(Filters, StackedImagesStayApart) {
+  const auto stripes = [](int rows) {
+    return image_of({20, 3 * rows}, [&](int, int y) { return Triple{1.0 * std::div(y, rows).quot, 0, 1}; });
+  };
+  const Passes blur = [](Plan& plan, const Raster& c) { return plan.filter(c, {20, 3 * 4}, Gaussian{6}); };
+  on_every_backend([&](Backend backend) {
+    EXPECT_LT(largest_difference(through(blur, stripes(10), {{20, 30}, false, 3}, backend), stripes(4)),
+              1e-6);
+  });
+}
+
+TEST(Sample, IsExactOnAPlaneAndHoldsTheEdges) {
+  for (const Extent extent : {Extent{9, 6}, Extent{1, 6}, Extent{9, 1}}) {
+    const auto plane = [](double x, double y) { return Triple{x + 2 * y, x * y, 3 - x}; };
+    const Image expected = image_of({600, 20}, [&](int x, int y) {
+      return plane(std::clamp(x / 50.0 - 1, 0.0, extent.width - 1.0),
+                   std::clamp(y * 0.4 - 1, 0.0, extent.height - 1.0));
+    });
+    const Passes warp = [&](Plan& plan, const Raster& c) {
+      return Raster{sample(plan.store(c), pixel_x() / 50 - 1, pixel_y() * 0.4 - 1), {expected.extent}};
+    };
+    on_every_backend([&](Backend backend) {
+      EXPECT_LT(largest_difference(through(warp, image_of(extent, plane), {extent}, backend), expected),
+                1e-5);
+    });
   }
 }
 

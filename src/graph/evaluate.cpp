@@ -27,6 +27,17 @@ double on_line(const Table& table, double position) {
   return (1 - way) * table.at(0, entry) + way * table.at(0, entry + 1);
 }
 
+double between_pixels(const Image& image, int channel, double x, double y) {
+  const auto along = [](double position, int size, const auto& at) {
+    position = position > 0 ? std::min<double>(position, size - 1) : 0;
+    const int low = static_cast<int>(position);
+    return std::lerp(at(low), at(std::min(low + 1, size - 1)), position - low);
+  };
+  return along(y, image.extent.height, [&](int row) {
+    return along(x, image.extent.width, [&](int column) { return image.get(column, row, channel); });
+  });
+}
+
 Triple in_cube(const Node& node, const Triple& position) {
   std::array<int, 3> entry{};
   Triple way{};
@@ -118,6 +129,10 @@ void Evaluator::compute(int step, std::span<const double> uniforms, const Place&
   case Op::constant: result = stretched(node.constant); break;
   case Op::uniform: result = stretched(uniforms[node.index]); break;
   case Op::read: result = stretched(place.layers[node.index].get(place.x, place.y, node.channel)); break;
+  case Op::sample:
+    result = stretched(
+        between_pixels(place.layers[node.index], node.channel, results_[args[0]][0], results_[args[1]][0]));
+    break;
   case Op::x: result = stretched(place.x); break;
   case Op::y: result = stretched(place.y); break;
   case Op::tile:

@@ -15,7 +15,7 @@ namespace tonemill {
 /// A value's three channels. A single number fills all three.
 using Triple = std::array<double, 3>;
 
-/// For any node but a leaf.
+/// For any node but a leaf or a sample.
 Triple apply_node(const Node& node, const std::array<Triple, max_args>& args);
 
 /// Where a graph is evaluated.

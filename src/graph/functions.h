@@ -20,6 +20,12 @@ inline Value log(const Value& x) { return log2(x) * std::numbers::ln2; }
 inline Value largest(const Value& c) { return max(max(c[0], c[1]), c[2]); }
 inline Value smallest(const Value& c) { return min(min(c[0], c[1]), c[2]); }
 
+/// For whole numbers. The half keeps a float's rounding away from the steps.
+inline Value whole_quotient(const Value& x, const Value& divisor) { return floor((x + 0.5) / divisor); }
+inline Value whole_modulo(const Value& x, const Value& divisor) {
+  return x - divisor * whole_quotient(x, divisor);
+}
+
 /// A power of the magnitude, with the sign kept.
 inline Value signed_pow(const Value& x, const Value& exponent) {
   const Value magnitude = pow(abs(x), exponent);

@@ -1,62 +1,57 @@
 #pragma once
 
-#include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "core/image.h"
+#include "graph/filter.h"
 #include "graph/meter.h"
-#include "graph/taps.h"
 #include "graph/value.h"
 
 namespace tonemill {
 
-/// A separable filter, which may change the size. Resolves, blurs, pyramids and means are all this.
-struct Resample {
-  Taps across;
-  Taps down;
+/// An image in a plan: a value at every pixel of a shape. It has no memory until a plan stores it.
+struct Raster {
+  Value pixel;
+  Shape shape;
 
-  static Resample box(Extent from, Extent to) {
-    return {Taps::box(from.width, to.width), Taps::box(from.height, to.height)};
-  }
-  static Resample tent(Extent from, Extent to) {
-    return {Taps::tent(from.width, to.width), Taps::tent(from.height, to.height)};
-  }
-  static Resample bilinear(Extent from, Extent to, const std::vector<Taps::Offset>& offsets = {{0, 1}}) {
-    return {Taps::bilinear(from.width, to.width, offsets), Taps::bilinear(from.height, to.height, offsets)};
-  }
+  [[nodiscard]] Extent extent() const { return shape.extent; }
+  [[nodiscard]] Raster with(const Value& other) const { return {other, shape}; }
 };
 
-/// A sparse kernel of any shape, the same at every pixel. Outside the image is zero. Streaks are this.
-struct Stencil {
-  struct Tap {
-    int x, y;
-    float weight;
-  };
+/// An image that `Plan::store` or a filter gave, read between its pixels. Whole coordinates are their
+/// centres, and past an edge lies the edge.
+Value sample(const Raster& stored, const Value& x, const Value& y);
 
-  std::vector<Tap> taps;
+/// A pass that takes one of the frame's pictures.
+struct FromSource {
+  int index;
 };
 
-/// Rounded up, as render targets are.
-inline Extent halved(Extent extent) { return {(extent.width + 1) / 2, (extent.height + 1) / 2}; }
+/// A pass whose result is its expression.
+struct Unfiltered {};
 
-/// An image in a plan: a source, or an expression of earlier layers with an optional filter or stencil after
-/// it.
+/// What is kept of an image: a source, or an expression of earlier layers and what is done to it.
 struct Layer {
   Extent extent;
   int channel_count = 3;
-  std::optional<int> source = {};
   std::vector<Value> expression = {};
-  std::optional<Resample> filter = {};
-  std::optional<Stencil> stencil = {};
+  std::variant<Unfiltered, FromSource, Filter, Stencil> pass = {};
+
+  // Each is null for another kind of pass.
+  [[nodiscard]] const FromSource* source() const { return std::get_if<FromSource>(&pass); }
+  [[nodiscard]] const Filter* filter() const { return std::get_if<Filter>(&pass); }
+  [[nodiscard]] const Stencil* stencil() const { return std::get_if<Stencil>(&pass); }
+  [[nodiscard]] bool is_unfiltered() const { return std::holds_alternative<Unfiltered>(pass); }
 
   /// The size at which the expression is evaluated: that of the layers it reads.
-  [[nodiscard]] Extent expression_extent() const {
-    return filter ? Extent{filter->across.input_size(), filter->down.input_size()} : extent;
-  }
+  [[nodiscard]] Extent expression_extent() const { return filter() ? filter()->from.extent : extent; }
 
-  /// The layers that the expression reads, in ascending order.
+  /// The layers that the expression reads or samples, in ascending order.
   [[nodiscard]] std::vector<int> inputs() const;
+  /// Those that it takes by one of the two.
+  [[nodiscard]] std::vector<int> inputs(Op by) const;
   /// A digest of all but the values of its uniforms and the pixels that it reads.
   [[nodiscard]] std::string structure() const;
 };
@@ -77,11 +72,13 @@ struct Plan {
 
   Value add_uniform(const std::string& name, double value);
   int add_source(Extent extent, int channel_count);
-  /// Filters `image`, a single number or a colour, and returns the result's pixel.
-  Value resample(const Value& image, const Resample& filter);
-  Value convolve(const Value& colour, Extent extent, const Stencil& stencil);
-  /// Measures `stops` over an image of `extent`, and returns the adapted reading.
-  Value add_meter(Meter meter, const Value& stops, const Value& weight, Extent extent);
+  /// Computes an image once, so that it can be sampled.
+  Raster store(const Raster& image);
+  Raster filter(const Raster& image, Extent to, const Kernel& across, const Kernel& down);
+  Raster filter(const Raster& image, Extent to, const Kernel& both) { return filter(image, to, both, both); }
+  Raster convolve(const Raster& image, const Stencil& stencil);
+  /// Measures `stops`, and returns the adapted reading.
+  Value add_meter(Meter meter, const Raster& stops, const Value& weight);
   void add_result(const std::vector<Value>& expression, Extent extent);
 
   [[nodiscard]] const Layer& result() const { return layers.back(); }

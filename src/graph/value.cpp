@@ -16,7 +16,7 @@ bool is_constant(const Value& value) {
 }
 
 Node completed(Node node) {
-  node.varies = node.op == Op::read || node.op == Op::x || node.op == Op::y || node.op == Op::tile;
+  node.varies = takes_layer(node.op) || node.op == Op::x || node.op == Op::y || node.op == Op::tile;
   node.width = node.op == Op::join || is_cube_read(node.op) ? 3 : 1;
   for (const Value& arg : node.args) {
     node.varies = node.varies || arg->varies;
@@ -26,7 +26,8 @@ Node completed(Node node) {
 }
 
 Node folded(Node node) {
-  if (node.args.empty() || node.op == Op::join || !std::ranges::all_of(node.args, is_constant)) return node;
+  if (node.args.empty() || node.varies || node.op == Op::join || !std::ranges::all_of(node.args, is_constant))
+    return node;
   std::array<Triple, max_args> args{};
   for (std::size_t i = 0; i < node.args.size(); ++i) {
     for (int c = 0; c < 3; ++c) args[i][c] = node.args[i][c]->constant;

@@ -21,6 +21,8 @@ enum class Op {
   x,        // The pixel's column.
   y,
   tile,  // A square table repeated over the picture.
+  // As `read`, but at an x and a y, from the four pixels around.
+  sample,
   // Changes of width.
   join,
   channel,
@@ -49,6 +51,7 @@ enum class Op {
   narrow,  // To `index` fraction bits, rounding as `channel` says.
 };
 
+inline bool takes_layer(Op op) { return op == Op::read || op == Op::sample; }
 inline bool is_cube_read(Op op) { return op == Op::trilinear || op == Op::tetrahedral; }
 
 struct Node;

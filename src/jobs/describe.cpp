@@ -114,7 +114,7 @@ std::string explain(const LookOptions& options, const InputFiles& files) {
     lines.push_back(fmt::format("output: {}", error.message().text));
   }
   const auto passes =
-      std::ranges::count_if(planned.plan.layers, [](const Layer& layer) { return !layer.source; });
+      std::ranges::count_if(planned.plan.layers, [](const Layer& layer) { return !layer.source(); });
   lines.push_back(passes == 1 ? "plan: one pass, streamed from file to file"
                               : fmt::format("plan: {} passes at 3840 x 2160", passes));
   for (std::string& line : lines) line = printable(line);

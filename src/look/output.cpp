@@ -139,7 +139,7 @@ std::optional<int> finish_for_target(WorkingPicture& picture, const Target& targ
     picture.convert_to({.referred = picture.signal.referred, .nits_per_unit = picture.signal.nits_per_unit});
   if (target.shown_size || (target.pointwise && target.form == Target::Form::encoded))
     picture.colour = saturate(picture.colour);
-  if (target.shown_size) picture.resize(target.shown_size->of(picture.extent), draft.plan);
+  if (target.shown_size) picture.resize(target.shown_size->of(picture.shape.extent), draft.plan);
 
   if (target.holds_codes()) {
     picture.set_premultiplied(false);

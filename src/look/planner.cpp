@@ -101,7 +101,7 @@ class Planner {
     const Value stored = finite(read_colour(0));
     WorkingPicture picture{.colour = stored,
                            .signal = scene.signal.value_or(planned_.input),
-                           .extent = scene.extent,
+                           .shape = {scene.extent, scene.wraps},
                            .sample_images = scene.sample_images};
     if (scene.alpha != Alpha::none && branch.alpha != AlphaTreatment::ignore)
       take_alpha(picture, saturate(finite(read_channel(0, alpha_channel))), scene.alpha, branch.alpha);
@@ -134,8 +134,8 @@ class Planner {
 
   void resize(WorkingPicture& picture, const Target& target) {
     if (!target.size) return;
-    planned_.resized_from = picture.extent;
-    picture.resize(target.size->of(picture.extent), planned_.plan);
+    planned_.resized_from = picture.shape.extent;
+    picture.resize(target.size->of(picture.shape.extent), planned_.plan);
   }
 
   void add_step(const Step& step, WorkingPicture& picture, const Branch& branch, bool is_past_scene_light) {
@@ -178,7 +178,7 @@ class Planner {
   void add_result(WorkingPicture& picture, const Look& look, const Branch& branch) {
     const Target& target = branch.target;
     if (picture.sample_images > 1) wrong_call("the look has no 'resolve' stage to average the samples with");
-    const Extent full_extent = planned_.resized_from.value_or(picture.extent);
+    const Extent full_extent = planned_.resized_from.value_or(picture.shape.extent);
     if (target.form != Target::Form::values) widen_if_wanted(picture, branch);
     const std::optional<int> depth_bits = finish_for_target(picture, target, look.output, planned_, assets_);
 
@@ -188,7 +188,7 @@ class Planner {
       channels.push_back(picture.alpha.value_or(1));
     planned_.results.push_back(
         {planned_.plan.layer_count(), picture.signal, depth_bits, full_extent, picture.light_has_spread});
-    planned_.plan.add_result(channels, picture.extent);
+    planned_.plan.add_result(channels, picture.shape.extent);
   }
 
   PlannedLook& planned_;

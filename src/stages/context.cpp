@@ -23,15 +23,15 @@ void WorkingPicture::convert_to(const Signal& wanted) {
 }
 
 void WorkingPicture::resize(Extent size, Plan& plan) {
-  if (size == extent) return;
-  const Resample filter = Resample::tent(extent, size);
+  if (size == shape.extent) return;
   const Signal before = signal;
-  extent = size;
   convert_to(signal.linear());
   set_premultiplied(true);
-  colour = plan.resample(colour, filter);
-  if (alpha) alpha = plan.resample(*alpha, filter);
-  if (scene_alpha) scene_alpha = plan.resample(*scene_alpha, filter);
+  const auto resized = [&](const Value& pixel) { return plan.filter({pixel, shape}, size, Tent()).pixel; };
+  colour = resized(colour);
+  if (alpha) alpha = resized(*alpha);
+  if (scene_alpha) scene_alpha = resized(*scene_alpha);
+  shape.extent = size;
   convert_to(before);
 }
 
@@ -51,16 +51,16 @@ Parameters second_input_parameters() {
 }
 
 std::optional<Value> Context::second_input() const {
-  const auto check_extent = [&](Extent extent, Extent wanted) {
-    if (extent == wanted) return;
-    fail("its second picture is {} x {}, not {} x {}", extent.width, extent.height, wanted.width,
+  const auto check_extent = [&](Extent given, Extent wanted) {
+    if (given == wanted) return;
+    fail("its second picture is {} x {}, not {} x {}", given.width, given.height, wanted.width,
          wanted.height);
   };
   const bool is_file = args.has("file") || args.has("layer");
   if (args.has("from")) {
     if (is_file) fail("give either from, or file and layer");
     WorkingPicture earlier = draft.result_of(args.text("from"));
-    check_extent(earlier.extent, picture.extent);
+    check_extent(earlier.shape.extent, extent());
     earlier.set_premultiplied(picture.premultiplied);
     return convert(earlier.colour, earlier.signal, picture.signal) * (picture.gain / earlier.gain);
   }
@@ -73,14 +73,14 @@ std::optional<Value> Context::second_input() const {
   } else if (draft.scene.other_layer) {
     light = draft.scene.other_layer(args.text("layer"));
   }
-  const Extent stored = draft.resized_from.value_or(picture.extent);
+  const Extent stored = draft.resized_from.value_or(extent());
   if (light.pixels && draft.scene.has_extent) check_extent(light.pixels->extent, stored);
   draft.second_inputs.push_back(light.pixels);
   picture.light_has_spread = true;
   WorkingPicture second{
       convert(finite(read_colour(plan.add_source(stored, 3))), light.signal, picture.signal), picture.signal,
-      stored};
-  second.resize(picture.extent, plan);
+      picture.shape.with(stored)};
+  second.resize(extent(), plan);
   return second.colour * picture.gain;
 }
 

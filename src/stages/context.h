@@ -16,7 +16,7 @@ namespace tonemill {
 struct WorkingPicture {
   Value colour;
   Signal signal;
-  Extent extent;
+  Shape shape;
   std::optional<Value> alpha = {};
   bool premultiplied = false;
   /// Rows of samples for each row of pixels, when each sample came as an image of its own.
@@ -50,6 +50,7 @@ struct SceneDescription {
   int sample_images = 1;
   std::optional<int> code_bits = {};  ///< None for floats.
   bool may_be_hdr10 = false;
+  bool wraps = false;
   bool has_extent = true;  ///< False where a look is only checked or described, so that any size will do.
   std::function<SecondPicture(const std::string& name)> other_layer = {};  ///< Of the same file.
 
@@ -158,6 +159,9 @@ struct Context {
   /// For a stage that is exact at some settings only.
   void is_approximate() const;
 
+  [[nodiscard]] Extent extent() const { return picture.shape.extent; }
+  /// A value of the picture's pixels, as an image.
+  [[nodiscard]] Raster raster(const Value& pixel) const { return {pixel, picture.shape}; }
   [[nodiscard]] Signal& signal() const { return picture.signal; }
 };
 

@@ -89,7 +89,8 @@ void Binding::set_uniforms(std::span<const double> uniforms) {
   }
 }
 
-void Binding::run(std::span<const Image> inputs, int top, const Image& into) const {
+void Binding::run(std::span<const Image> inputs, int top, const Image& into,
+                  std::span<const Image> layers) const {
   Registers& registers = Registers::of_this_thread(register_count_);
   const bool is_separate =
       has_separate_results(*program) && into.owner;  // A caller's own pixels may be the input too.
@@ -101,7 +102,8 @@ void Binding::run(std::span<const Image> inputs, int top, const Image& into) con
         load_pixels(inputs[i], x, row, count,
                     registers.place(program->inputs[i].registers, inputs[i], x, row));
       }
-      interpret(*this, {registers.places.data(), x, top + row, count, after_strip(inputs, x + count, row)});
+      interpret(*this,
+                {registers.places.data(), x, top + row, count, after_strip(inputs, x + count, row), layers});
       for (std::size_t c = 0; c < program->outputs.size() && !is_separate; ++c)
         results[c] = registers.places[program->outputs[c]];
       store_pixels(into, x, row, count, results);

@@ -20,8 +20,9 @@ class Binding {
   void set_uniforms(std::span<const double> uniforms);
 
   /// Evaluates the rows of `into`, the first of which is row `top` of the picture. `inputs` holds the same
-  /// rows of each of the program's inputs.
-  void run(std::span<const Image> inputs, int top, const Image& into) const;
+  /// rows of each of the program's inputs, and `layers` the whole of those that it samples.
+  void run(std::span<const Image> inputs, int top, const Image& into,
+           std::span<const Image> layers = {}) const;
 
   const Program* program;
   std::vector<float> constants;

@@ -35,37 +35,52 @@ struct Pass {
   bool is_stored = false;
   /// The computed layer that the expression merely reads, so that a filter can take it where it lies.
   std::optional<int> plain_input = {};
+  std::optional<Resample> filter = {};
   cpu::Repetition across = {};
+  std::vector<int> sampled = {};
 };
 
 std::optional<int> plain_input_of(const cpu::Program& program, const Plan& plan) {
   if (!program.instructions.empty() || program.inputs.size() != 1) return std::nullopt;
   const cpu::Program::Input& input = program.inputs[0];
   const bool in_order = std::equal(program.outputs.begin(), program.outputs.end(), input.registers.begin());
-  return in_order && !plan.layers[input.layer].source ? std::optional(input.layer) : std::nullopt;
+  return in_order && !plan.layers[input.layer].source() ? std::optional(input.layer) : std::nullopt;
+}
+
+Pass compile_pass(const Layer& layer, const Plan& plan) {
+  // A filter's passes come before the curve, and need more than a table's precision.
+  cpu::Optimisations optimisations = optimisations_for(plan);
+  optimisations.fit_curves = optimisations.fit_curves && layer.is_unfiltered();
+  Pass pass{.program = cpu::compile(layer.expression, optimisations), .sampled = layer.inputs(Op::sample)};
+  pass.plain_input = plain_input_of(pass.program, plan);
+  if (layer.filter()) {
+    pass.filter = Resample::of(*layer.filter());
+    pass.across = cpu::Repetition::in(pass.filter->across);
+  }
+  return pass;
+}
+
+/// An enlargement or a small blur is cheaper to repeat where bands overlap than to write to memory and read
+/// back.
+bool is_cheap_to_repeat(const Pass& pass) {
+  constexpr std::size_t few_taps = 12;
+  if (!pass.filter) return false;
+  const Taps& down = pass.filter->down;
+  return down.output_size() >= down.input_size() && down.weights(down.output_size() / 2).size() <= few_taps;
 }
 
 std::vector<Pass> compile_passes(const Plan& plan) {
   std::vector<Pass> passes;
   std::vector<int> readers(plan.layers.size());
   for (const Layer& layer : plan.layers) {
-    // A filter's passes come before the curve, and need more than a table's precision.
-    cpu::Optimisations optimisations = optimisations_for(plan);
-    optimisations.fit_curves = optimisations.fit_curves && !layer.filter && !layer.stencil;
-    passes.push_back({cpu::compile(layer.expression, optimisations)});
-    if (layer.filter) passes.back().across = cpu::Repetition::in(layer.filter->across);
-    passes.back().plain_input = plain_input_of(passes.back().program, plan);
-    for (const cpu::Program::Input& input : passes.back().program.inputs) {
-      const Layer& read = plan.layers[input.layer];
-      // An enlargement or a small blur is cheaper to repeat where bands overlap than to write to memory and
-      // read back.
-      constexpr std::size_t few_taps = 12;
-      const bool is_cheap = read.filter && read.extent.height >= read.filter->down.input_size() &&
-                            read.filter->down.weights(read.extent.height / 2).size() <= few_taps;
-      const bool overlaps = layer.filter && shares_rows(layer.filter->down);
-      const bool streams = read.source ? !overlaps : is_cheap;
+    const Pass& pass = passes.emplace_back(compile_pass(layer, plan));
+    const bool overlaps = pass.filter && shares_rows(pass.filter->down);
+    for (const cpu::Program::Input& input : pass.program.inputs) {
+      const bool streams =
+          plan.layers[input.layer].source() ? !overlaps : is_cheap_to_repeat(passes[input.layer]);
       if (++readers[input.layer] > 1 || !streams) passes[input.layer].is_stored = true;
     }
+    for (const int sampled : pass.sampled) passes[sampled].is_stored = true;
   }
   return passes;
 }
@@ -84,17 +99,18 @@ class CpuFrame : public Frame {
     const Layer& layer = plan_.layers[index];
     const Pass& pass = passes_[index];
     // With a cache, even a layer that is cheap to make band by band is cheaper to keep.
-    const bool is_cached = cache_ != nullptr && !layer.source && (pass.is_stored || layer.filter);
+    const bool is_cached = cache_ != nullptr && !layer.source() && (pass.is_stored || pass.filter);
     if (const KeptLayer* kept = is_cached ? cache_->find(content_of(index, uniforms)) : nullptr) {
       stored_[index] = kept->pixels;
       return;
     }
     for (const cpu::Program::Input& input : pass.program.inputs) prepare(input.layer, uniforms);
+    for (const int sampled : pass.sampled) prepare(sampled, uniforms);
     bindings_[index].emplace(pass.program, uniforms);
     if (!pass.is_stored && !is_cached) return;
-    if (layer.source) {
-      stored_[index] = sources_[*layer.source]->read_all();
-    } else if (layer.stencil) {
+    if (layer.source()) {
+      stored_[index] = sources_[layer.source()->index]->read_all();
+    } else if (layer.stencil()) {
       stored_[index] = convolved(index);
     } else {
       const Image whole = Image::planar(layer.extent, layer.channel_count);
@@ -111,7 +127,7 @@ class CpuFrame : public Frame {
 
   void render(int index, int y, const Image& into) const override {
     const Layer& layer = plan_.layers[index];
-    if (layer.source || layer.filter || layer.stencil)
+    if (!layer.is_unfiltered() || stored_[index].channel_count > 0)
       return copy_pixels(rows(index, y, into.extent.height), into);
     evaluate(index, y, into);
   }
@@ -125,10 +141,10 @@ class CpuFrame : public Frame {
     const Layer& layer = plan_.layers[index];
     Digest digest;
     digest.add(layer.structure()).add(plan_.precision);
-    if (layer.source) digest.add(reinterpret_cast<std::uintptr_t>(sources_[*layer.source].get()));
+    if (layer.source()) digest.add(reinterpret_cast<std::uintptr_t>(sources_[layer.source()->index].get()));
     for (const Graph::Step& step : Graph(layer.expression).steps) {
       if (step.value->op == Op::uniform) digest.add(uniforms[step.value->index]);
-      if (step.value->op == Op::read) digest.add(content_of(step.value->index, uniforms));
+      if (takes_layer(step.value->op)) digest.add(content_of(step.value->index, uniforms));
     }
     return contents_[index] = digest.text();
   }
@@ -136,7 +152,7 @@ class CpuFrame : public Frame {
   [[nodiscard]] Image rows(int index, int y, int count) const {
     if (stored_[index].channel_count > 0) return stored_[index].rows(y, count);
     const Layer& layer = plan_.layers[index];
-    if (layer.source) return sources_[*layer.source]->read(y, count);
+    if (layer.source()) return sources_[layer.source()->index]->read(y, count);
     Image band = Image::planar({layer.extent.width, count}, layer.channel_count);
     compute(index, y, band);
     return band;
@@ -151,7 +167,7 @@ class CpuFrame : public Frame {
     });
     Image whole = Image::planar(layer.extent, layer.channel_count);
     for_each_band(height, band_rows(), [&](int y, int count) {
-      cpu::apply_stencil(*layer.stencil, input, y, whole.rows(y, count));
+      cpu::apply_stencil(*layer.stencil(), input, y, whole.rows(y, count));
     });
     return whole;
   }
@@ -161,11 +177,11 @@ class CpuFrame : public Frame {
     for (const cpu::Program::Input& input : passes_[index].program.inputs) {
       inputs.push_back(rows(input.layer, y, into.extent.height));
     }
-    bindings_[index]->run(inputs, y, into);
+    bindings_[index]->run(inputs, y, into, stored_);
   }
 
   void compute(int index, int y, const Image& into) const {
-    if (!plan_.layers[index].filter) return evaluate(index, y, into);
+    if (!passes_[index].filter) return evaluate(index, y, into);
     filter_separably(index, y, into);
   }
 
@@ -173,7 +189,7 @@ class CpuFrame : public Frame {
   void filter_separably(int index, int y, const Image& into) const {
     const Layer& layer = plan_.layers[index];
     const Pass& pass = passes_[index];
-    const Resample& filter = *layer.filter;
+    const Resample& filter = *pass.filter;
     const int width = layer.expression_extent().width;
     const int height = into.extent.height;
     const auto [first_input, end_input] = filter.down.inputs_of(y, height);
@@ -184,7 +200,9 @@ class CpuFrame : public Frame {
     // at a time, and stay in the cache between the two directions.
     const bool goes_row_by_row = slice_rows == input_rows && pass.across.end > 0;
     const int summed_rows = goes_row_by_row ? 1 : height;
-    const Image sums = Image::planar({width, summed_rows}, layer.channel_count);
+    const Image sums_with_margins =
+        Image::planar({filter.across.input_size(), summed_rows}, layer.channel_count);
+    const Image sums = sums_with_margins.crop(filter.wrap_margin, 0, {width, summed_rows});
     const Image slices = pass.plain_input ? rows(*pass.plain_input, first_input, input_rows)
                                           : Image::planar({width, slice_rows}, layer.channel_count);
 
@@ -194,7 +212,9 @@ class CpuFrame : public Frame {
       if (!pass.plain_input) evaluate(index, top, slice);
       for (int row = 0; row < height; row += summed_rows) {
         cpu::accumulate_down(filter.down, slice, top, sums, y + row);
-        if (is_last_slice) cpu::filter_across(filter.across, pass.across, sums, into.rows(row, summed_rows));
+        if (!is_last_slice) continue;
+        cpu::fill_wrap_margins(filter, sums_with_margins);
+        cpu::filter_across(filter.across, pass.across, sums_with_margins, into.rows(row, summed_rows));
       }
     }
   }

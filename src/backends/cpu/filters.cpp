@@ -209,6 +209,16 @@ Repetition Repetition::in(const Taps& taps) {
   return {};
 }
 
+void fill_wrap_margins(const Resample& filter, const Image& rows) {
+  const int margin = filter.wrap_margin;
+  for (int part = 0; margin > 0 && part < rows.channel_count * rows.extent.height; ++part) {
+    auto* row = rows.channels[part % rows.channel_count].at<float>(0, part / rows.channel_count);
+    for (int i = 0; i < margin; ++i) {
+      for (const int x : {i, rows.extent.width - 1 - i}) row[x] = row[margin + filter.column_of(x)];
+    }
+  }
+}
+
 void filter_across(const Taps& taps, const Repetition& repetition, const Image& from, const Image& to) {
   if (repetition.end > 0) return HWY_DYNAMIC_DISPATCH(filter_repeating)(taps, repetition, from, to);
   HWY_DYNAMIC_DISPATCH(filter_rows)(taps, from, to);

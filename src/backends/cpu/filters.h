@@ -1,7 +1,7 @@
 #pragma once
 
+#include "backends/taps.h"
 #include "core/image.h"
-#include "graph/taps.h"
 
 namespace tonemill::cpu {
 
@@ -22,6 +22,9 @@ struct Repetition {
   /// Empty if the weights do not repeat.
   static Repetition in(const Taps& taps);
 };
+
+/// Fills the margins of rows that `filter` takes as wrapping, from the columns between them.
+void fill_wrap_margins(const Resample& filter, const Image& rows);
 
 void filter_across(const Taps& taps, const Repetition& repetition, const Image& from, const Image& to);
 

@@ -146,6 +146,7 @@ void run_node(const Instruction& instruction, const Strip& strip) {
     });
   case Op::y: return fill(static_cast<float>(strip.y), out, strip.count);
   case Op::line: return read_line(*node.table, strip[instruction.in[0]], out, strip.count);
+  case Op::sample: return sample_layer(instruction, strip);
   case Op::trilinear:
   case Op::tetrahedral: return read_cube(instruction, strip);
   case Op::tile: return run_tile(*node.table, strip, out);

@@ -11,6 +11,8 @@ struct Strip {
   int count;  ///< Pixels that matter. Instructions run on to the end of a group of vectors.
   /// The next strip's input. Fetched a little with each instruction, its wait hides behind the arithmetic.
   std::span<const std::byte> upcoming = {};
+  std::span<const Image> layers =
+      {};  ///< By index. Those that are sampled are whole, and from `Image::planar`.
 
   [[nodiscard]] float* operator[](int name) const { return registers[name]; }
 };

@@ -1,6 +1,7 @@
 #include "backends/cpu/stencil.h"
 
 #include <algorithm>
+#include <span>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "backends/cpu/stencil.cpp"

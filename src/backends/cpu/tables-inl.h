@@ -1,4 +1,4 @@
-// The graph's table reads over a strip. Highway compiles this once for each target.
+// The graph's samples and table reads over a strip. Highway compiles this once for each target.
 
 #if defined(TONEMILL_TABLES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TONEMILL_TABLES_INL
@@ -22,9 +22,14 @@ struct alignas(64) StripOf : std::array<T, strip_pixels> {};
 /// so not even a NaN reads outside the table.
 HWY_INLINE Ints locate(Vector position, int size, Vector& way) {
   position = hn::Min(hn::Max(position, all(0)), all(static_cast<float>(size - 1)));
-  const Ints entry = hn::Min(hn::Max(hn::ConvertTo(ints, position), hn::Zero(ints)), hn::Set(ints, size - 2));
+  const Ints entry = hn::Max(hn::Min(hn::ConvertTo(ints, position), hn::Set(ints, size - 2)), hn::Zero(ints));
   way = hn::Sub(position, hn::ConvertTo(floats, entry));
   return entry;
+}
+
+/// Exact at both ends, so that a bright neighbour leaves no trace in a pixel that is read at its centre.
+HWY_INLINE Vector cross_fade(Vector low, Vector high, Vector way) {
+  return hn::MulAdd(high, way, hn::Mul(low, hn::Sub(all(1), way)));
 }
 
 inline void read_line(const Table& table, const float* in, float* out, int count) {
@@ -39,6 +44,37 @@ inline void read_line(const Table& table, const float* in, float* out, int count
   for (int i = 0; i < count; i += lanes) {
     const auto [low, high] = load_pairs([&](int lane) HWY_ATTR { return values + entries[i + lane]; });
     store(hn::MulAdd(hn::Sub(high, low), load(out + i), low), out + i);
+  }
+}
+
+inline void sample_layer(const Instruction& instruction, const Strip& strip) {
+  const Image& image = strip.layers[instruction.node->index];
+  const auto [width, height] = image.extent;
+  const Channel& channel = image.channels[instruction.node->channel];
+  const float* origin = channel.at<float>(0, 0);
+  const std::ptrdiff_t stride = channel.row_stride_bytes / std::ptrdiff_t{sizeof(float)};
+  const std::ptrdiff_t to_next_row = height > 1 ? stride : 0;
+  const float* xs = strip[instruction.in[0]];
+  const float* ys = strip[instruction.in[1]];
+  float* out = strip[instruction.out[0]];
+
+  StripOf<std::int32_t> columns, rows;
+  StripOf<float> ways_across, ways_down;
+  for (int i = 0; i < strip.count; i += lanes) {
+    Vector way;
+    hn::Store(locate(load(xs + i), width, way), ints, &columns[i]);
+    store(way, &ways_across[i]);
+    hn::Store(locate(load(ys + i), height, way), ints, &rows[i]);
+    store(way, &ways_down[i]);
+  }
+  const bool has_second_column = width > 1;  // Otherwise padding lies there.
+  for (int i = 0; i < strip.count; i += lanes) {
+    const auto along_row = [&](const float* start) HWY_ATTR {
+      const auto [left, right] =
+          load_pairs([&](int lane) HWY_ATTR { return start + rows[i + lane] * stride + columns[i + lane]; });
+      return has_second_column ? cross_fade(left, right, load(&ways_across[i])) : left;
+    };
+    store(cross_fade(along_row(origin), along_row(origin + to_next_row), load(&ways_down[i])), out + i);
   }
 }
 

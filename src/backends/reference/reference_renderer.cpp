@@ -1,5 +1,6 @@
 #include "backends/reference/reference_renderer.h"
 
+#include "backends/taps.h"
 #include "core/parallel.h"
 #include "graph/evaluate.h"
 
@@ -33,7 +34,8 @@ Image resample(const Image& in, const Resample& filter) {
   });
   Image out = Image::planar({filter.across.output_size(), height}, in.channel_count, Sample::f64);
   for_each_sample(out, [&](int x, int y, int c) {
-    return weighted_sum(filter.across, x, [&](int column) { return columns.get(column, y, c); });
+    return weighted_sum(filter.across, x,
+                        [&](int input) { return columns.get(filter.column_of(input), y, c); });
   });
   return out;
 }
@@ -61,13 +63,14 @@ class ReferenceFrame : public Frame {
     if (images_[index].channel_count > 0) return;
     const Layer& layer = plan_.layers[index];
     for (const int input : layer.inputs()) prepare(input, uniforms);
-    if (layer.source) {
-      images_[index] = sources_[*layer.source]->read_all();
-    } else {
-      const Image image = evaluate_expression(layer, uniforms);
-      images_[index] = layer.filter ? resample(image, *layer.filter) : image;
-      if (layer.stencil) images_[index] = convolve(image, *layer.stencil);
+    if (layer.source()) {
+      images_[index] = sources_[layer.source()->index]->read_all();
+      return;
     }
+    Image image = evaluate_expression(layer, uniforms);
+    if (layer.filter()) image = resample(image, Resample::of(*layer.filter()));
+    if (layer.stencil()) image = convolve(image, *layer.stencil());
+    images_[index] = image;
   }
 
   void render(int layer, int top, const Image& into) const override {

@@ -34,7 +34,7 @@ class SteadyLayers {
  public:
   explicit SteadyLayers(const Plan& plan) {
     for (const Layer& layer : plan.layers) {
-      is_steady_.push_back(!layer.source && std::ranges::all_of(layer.inputs(), [&](int input) -> bool {
+      is_steady_.push_back(!layer.source() && std::ranges::all_of(layer.inputs(), [&](int input) -> bool {
         return is_steady_[input];
       }));
     }
@@ -124,8 +124,8 @@ class GpuFrame : public Frame {
     if (buffers_[index] || !layers.insert(index).second) return;
     const Layer& layer = plan_.layers[index];
     for (const int input : layer.inputs()) collect(input, layers);
-    if (!layer.source) return;
-    const RowSource& source = *sources_[*layer.source];
+    if (!layer.source()) return;
+    const RowSource& source = *sources_[layer.source()->index];
     const Surface& surface = compiled_.kernels.surfaces[index];
     buffers_[index] = upload(compiled_.device, surface.bytes(), [&](std::byte* to) {
       Image whole = view_of(surface, to);

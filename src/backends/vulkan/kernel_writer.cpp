@@ -26,7 +26,7 @@ int rows_per_thread(Extent extent, int step_count) {
 
 std::string KernelWriter::surface(int index) {
   const Surface& stored = shared_.made.surfaces[index];
-  if (stored.extent.width == 0) return resampled(expression(index), *shared_.plan.layers[index].filter);
+  if (stored.extent.width == 0) return resampled(expression(index), shared_.filters.at(index));
   const std::string slot = slot_of(index);
   std::string texel = fmt::format("Quads({}).at[i]", slot);
   if (stored.channel_count == 1) texel = fmt::format("vec4(Floats({}).at[i])", slot);
@@ -41,7 +41,7 @@ std::string KernelWriter::expression(int index) {
   const bool fits =
       shared_.plan.precision == Precision::eight_bits && index + 1 == shared_.plan.layer_count();
   std::string reads;
-  for (const int input : layer.inputs())
+  for (const int input : layer.inputs(Op::read))
     reads += fmt::format("  vec4 in{} = {}(x, y);\n", input, surface(input));
   const std::vector<int> roots =
       fits ? find_curves(graph, {.with_uniforms = false, .needs_several = true}) : no_curves(graph);
@@ -76,8 +76,15 @@ std::string KernelWriter::filtered(const std::string& input, const Taps& taps, c
                "sum");
 }
 
+std::string KernelWriter::filtered_across(const std::string& input, const Resample& filter) {
+  if (filter.wrap_margin == 0) return filtered(input, filter.across, 'x');
+  const int width = filter.across.input_size() - 2 * filter.wrap_margin;
+  return filtered(image("", fmt::format("{}((x + {}) % {}, y)", input, filter.column_of(0), width)),
+                  filter.across, 'x');
+}
+
 std::string KernelWriter::resampled(const std::string& input, const Resample& filter) {
-  return filtered(filtered(input, filter.across, 'x'), filter.down, 'y');
+  return filtered(filtered_across(input, filter), filter.down, 'y');
 }
 
 std::string KernelWriter::convolved(const std::string& input, const Stencil& stencil, Extent extent) {
@@ -151,6 +158,11 @@ std::string KernelWriter::assignment(const Graph& graph, const std::vector<int>&
   const auto leaf_or_curve = [&](int step) -> std::optional<std::string> {
     if (!is_exact && sums.varies(step) && sums.op(step) == Op::finite)
       return fmt::format("watched({})", printer->expression(sums.arg(step, 0)));
+    if (const Value& value = sums.value(step); value->op == Op::sample) {
+      const std::string x = printer->expression(sums.arg(step, 0));
+      const std::string y = printer->expression(sums.arg(step, 1));
+      return fmt::format("{}({}, {}).{}", sampler(value->index), x, y, "xyzw"[value->channel]);
+    }
     if (!sums.is_curve(step) && sums.varies(step) && sums.is_linear(step))
       return text_of(sums.expand(step), *printer);
     if (!sums.is_curve(step)) return leaf(sums.value(step));
@@ -175,6 +187,21 @@ std::string KernelWriter::text_of(const Sum& sum, shader::Printer& printer) {
   for (const auto& [step, factor] : sum.factors)
     terms.push_back(fixed(factor) + " * " + printer.variable(step));
   return "(" + join(terms, " + ") + ")";
+}
+
+std::string KernelWriter::sampler(int layer) {
+  std::string name = fmt::format("sample{}", layer);
+  if (functions_.has(name)) return name;
+  const auto [width, height] = shared_.plan.layers[layer].extent;
+  const std::string last = fmt::format("ivec2({}, {})", width - 1, height - 1);
+  return functions_.define("vec4", name, {{"float", "x"}, {"float", "y"}},
+                           {{"vec2", "at", fmt::format("clamp(vec2(x, y), vec2(0.0), vec2({}))", last)},
+                            {"ivec2", "a", fmt::format("clamp(ivec2(at), ivec2(0), {})", last)},
+                            {"ivec2", "b", fmt::format("min(a + 1, {})", last)},
+                            {"vec2", "t", "at - vec2(a)"}},
+                           fmt::format("({0}(a.x, a.y) * (1.0 - t.x) + {0}(b.x, a.y) * t.x) * (1.0 - t.y) + "
+                                       "({0}(a.x, b.y) * (1.0 - t.x) + {0}(b.x, b.y) * t.x) * t.y",
+                                       surface(layer)));
 }
 
 std::string KernelWriter::slot_of(int index) {

@@ -4,6 +4,7 @@
 
 #include "backends/shader/printer.h"
 #include "backends/sums.h"
+#include "backends/taps.h"
 #include "backends/vulkan/kernels.h"
 
 namespace tonemill::vulkan {
@@ -12,6 +13,7 @@ namespace tonemill::vulkan {
 struct SharedByKernels {
   const Plan& plan;
   Kernels made = {};
+  std::map<int, Resample> filters = {};  ///< By layer.
   std::map<const void*, std::size_t> offsets = {};
   Graph curves = {};
   std::map<int, std::pair<std::size_t, int>> curve_tables = {};
@@ -40,6 +42,7 @@ class KernelWriter {
   std::string expression(int index);
   /// Along one axis, 'x' or 'y'.
   std::string filtered(const std::string& input, const Taps& taps, char axis);
+  std::string filtered_across(const std::string& input, const Resample& filter);
   std::string resampled(const std::string& input, const Resample& filter);
   std::string convolved(const std::string& input, const Stencil& stencil, Extent extent);
 
@@ -50,6 +53,8 @@ class KernelWriter {
   /// A block that sets `result`. One that reads tables also leaves NaN and infinity to the exact block.
   std::string assignment(const Graph& graph, const std::vector<int>& roots);
   std::string text_of(const Sum& sum, shader::Printer& printer);
+  /// A function from an x and a y between pixels.
+  std::string sampler(int layer);
   std::string slot_of(int index);
   std::optional<std::string> leaf(const Value& value);
   std::size_t offset_of(const SharedTable& table);

@@ -32,21 +32,23 @@ void add_kernels(SharedByKernels& shared, int index) {
     last = target;
   };
   const auto as_it_is = [](KernelWriter&, const std::string& input) { return input; };
-  if (!layer.filter && !layer.stencil) return kernel({}, as_it_is);
+  if (layer.is_unfiltered()) return kernel({}, as_it_is);
 
   const Extent from = layer.expression_extent();
   const auto& layers = shared.plan.layers;
-  const bool reads_inline = std::ranges::any_of(
-      layer.inputs(), [&](int input) { return !layers[input].source && surfaces[input].extent.width == 0; });
+  const bool reads_inline = std::ranges::any_of(layer.inputs(), [&](int input) {
+    return !layers[input].source() && surfaces[input].extent.width == 0;
+  });
   const bool repeats_reads =
-      layer.stencil || layer.filter->down.most_weights() * std::int64_t{layer.extent.height} > from.height;
+      layer.stencil() ||
+      shared.filters.at(index).down.most_weights() * std::int64_t{layer.extent.height} > from.height;
   if (repeats_reads && (reads_inline || !is_light(layer))) kernel(from, as_it_is);
-  if (layer.stencil)
+  if (layer.stencil())
     return kernel({}, [&](KernelWriter& writer, const std::string& input) {
-      return writer.convolved(input, *layer.stencil, from);
+      return writer.convolved(input, *layer.stencil(), from);
     });
 
-  const Resample& filter = *layer.filter;
+  const Resample& filter = shared.filters.at(index);
   // A small image is bound by the time to start a kernel, not by its taps.
   if (taps_per_pixel(filter) <= 16 ||
       taps_per_pixel(filter) * std::int64_t{layer.extent.width} * layer.extent.height < 8'000'000) {
@@ -57,7 +59,7 @@ void add_kernels(SharedByKernels& shared, int index) {
     return writer.filtered(input, filter.down, 'y');
   });
   kernel({}, [&](KernelWriter& writer, const std::string& input) {
-    return writer.filtered(input, filter.across, 'x');
+    return writer.filtered_across(input, filter);
   });
 }
 
@@ -72,11 +74,12 @@ Kernels make_kernels(const Plan& plan, const std::vector<Sample>& source_samples
   for (int index = 0; index < plan.layer_count(); ++index) {
     const Layer& layer = plan.layers[index];
     const std::vector<int> inputs = layer.inputs();
-    const bool is_bilinear_enlargement = layer.filter &&
-                                         layer.extent.height > layer.filter->down.input_size() &&
-                                         taps_per_pixel(*layer.filter) <= 4;
-    if (layer.source) {
-      surfaces[index].sample = source_samples[*layer.source];
+    if (layer.filter()) shared.filters.emplace(index, Resample::of(*layer.filter()));
+    const bool is_bilinear_enlargement = layer.filter() &&
+                                         layer.extent.height > layer.expression_extent().height &&
+                                         taps_per_pixel(shared.filters.at(index)) <= 4;
+    if (layer.source()) {
+      surfaces[index].sample = source_samples[layer.source()->index];
     } else if (is_bilinear_enlargement && is_light(layer) &&
                (inputs.empty() || surfaces[inputs[0]].extent.width > 0)) {
       surfaces[index].extent = {};  // Four reads cost less than writing it out.

@@ -10,16 +10,17 @@ namespace {
 Value stops_over_grey(Context& s, const Value& c) {
   if (const std::optional<Value> frozen = s.frozen_reading()) return *frozen;
   constexpr int max_cells = 96;  // Along a side. A firefly spoils one cell, which is then trimmed.
-  const Extent extent = s.picture.extent;
+  const Extent extent = s.extent();
   const Extent grid{std::min(extent.width, max_cells), std::min(extent.height, max_cells)};
   const Value Y = clamp(luminance(c, s.signal().primaries), 0, max_light);
   const Value is_lit = saturate(Y / 1e-9);
-  const Value cell = s.plan.resample(rgb(Y, is_lit, 0), Resample::box(extent, grid));
+  const Raster cells = s.plan.filter(s.raster(rgb(Y, is_lit, 0)), grid, Box());
+  const Value& cell = cells.pixel;
 
   const double rate = s.args.number("speed");
   return s.plan.add_meter(
       {s.id, s.args.number("trim"), rate, rate, 0, s.args.flag("look_ahead"), s.args.flag("highlights")},
-      log2(cell[0] / max(cell[1], 1e-20) / s.number("grey")), cell[1], grid);
+      cells.with(log2(cell[0] / max(cell[1], 1e-20) / s.number("grey"))), cell[1]);
 }
 
 Value meter_and_expose(Context& s, const Value& c) {

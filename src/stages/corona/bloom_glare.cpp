@@ -29,7 +29,7 @@ Value add_bloom_and_glare(Context& s, const Value& c) {
   s.needs("neighbouring pixels");
   s.picture.light_has_spread = true;
   const Arguments& args = s.args;
-  const Extent extent = s.picture.extent;
+  const Extent extent = s.extent();
   const double size_pixels = args.number("size") / 100 * std::hypot(extent.width, extent.height);
   const Value bright = clamp(c - s.number("threshold"), 0, max_light);
   std::vector<LensKernel> kernels;
@@ -43,7 +43,7 @@ Value add_bloom_and_glare(Context& s, const Value& c) {
     kernels.push_back(streak_kernel(extent, streaks));
     kernels.back().gain = s.number("glare_intensity");
   }
-  return c + apply_lens(s.plan, bright, extent, kernels);
+  return c + apply_lens(s.plan, s.raster(bright), kernels);
 }
 
 }  // namespace

@@ -14,14 +14,14 @@ inline constexpr Pyramid lens_pyramid{std::numbers::sqrt2};
 
 struct LensKernel {
   /// What it makes of a level's image. Only the levels that `shares` has are asked for.
-  std::function<Value(Plan& plan, int level, const Value& image, Extent extent)> term;
+  std::function<Value(Plan& plan, int level, const Raster& image)> term;
   /// For each level, the light that its Gaussian spreads, of which none may be lost at the edges.
   std::vector<Value> shares;
   Value gain = 1;
 };
 
 /// The sum of `image` convolved with each.
-Value apply_lens(Plan& plan, const Value& image, Extent extent, const std::vector<LensKernel>& kernels);
+Value apply_lens(Plan& plan, const Raster& image, const std::vector<LensKernel>& kernels);
 
 /// 1 / (1 + (d / a)²)^1.25, scaled to a sum of 1, with an `a` for each channel.
 LensKernel moffat_kernel(Extent extent, const Triple& a_pixels);

@@ -116,15 +116,15 @@ LensKernel moffat_kernel(Extent extent, const Triple& a_pixels) {
     unspread[c] = 1 - std::accumulate(fitted[c].begin() + 1, fitted[c].end(), 0.0);
   }
   const auto weight = [=](std::size_t k) { return rgb(fitted[0][k], fitted[1][k], fitted[2][k]); };
-  const auto term = [=](Plan& plan, int level, const Value& own, Extent size) {
-    if (level > 1) return weight(fine_count + level) * own;
+  const auto term = [=](Plan& plan, int level, const Raster& own) {
+    if (level > 1) return weight(fine_count + level) * own.pixel;
     if (level == 1)
-      return weight(fine_count + 1) * own +
-             weight(fine_count) * lens_pyramid.widened(plan, own, size, 1, bridging_sigma);
-    Value total = own * rgb(unspread[0], unspread[1], unspread[2]);
+      return weight(fine_count + 1) * own.pixel +
+             weight(fine_count) * lens_pyramid.widened(plan, own, 1, bridging_sigma).pixel;
+    Value total = own.pixel * rgb(unspread[0], unspread[1], unspread[2]);
     for (int k = 1; k < fine_count; ++k) {
       if (std::max({fitted[0][k], fitted[1][k], fitted[2][k]}) > 0)
-        total = total + weight(k) * gaussian_blur(plan, own, size, sigmas[k]);
+        total = total + weight(k) * gaussian_blur(plan, own, sigmas[k]).pixel;
     }
     return total;
   };

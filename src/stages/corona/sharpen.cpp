@@ -22,7 +22,7 @@ double sigma_of_radius(double radius) {
 Value corona_blur_of(Context& s, const Value& c) {
   if (s.args.number("radius") == 0) return c;
   s.needs("neighbouring pixels");
-  return gaussian_blur(s.plan, c, s.picture.extent, sigma_of_radius(s.args.number("radius")));
+  return gaussian_blur(s.plan, s.raster(c), sigma_of_radius(s.args.number("radius"))).pixel;
 }
 
 Parameter blur_radius(double initial) {

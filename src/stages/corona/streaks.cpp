@@ -113,11 +113,12 @@ LensKernel streak_kernel(Extent extent, const Streaks& streaks) {
   for (const StencilSum& sum : sums) in_core -= sum.total;
   sums[base].add(0, 0, in_core);
 
-  const auto term = [=](Plan& plan, int level, const Value& own, Extent size) -> Value {
+  const auto term = [=](Plan& plan, int level, const Raster& own) -> Value {
     if (level < base) return 0;
-    return plan.convolve(
-        level == base ? lens_pyramid.widened(plan, own, size, level, streaks.sigma_pixels) : own, size,
-        sums[level].stencil());
+    return plan
+        .convolve(level == base ? lens_pyramid.widened(plan, own, level, streaks.sigma_pixels) : own,
+                  sums[level].stencil())
+        .pixel;
   };
   std::vector<Value> shares(sums.size());
   shares[base] = sums[base].total;

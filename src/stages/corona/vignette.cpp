@@ -10,7 +10,7 @@ namespace {
 Value darken_corners(Context& s, const Value& c) {
   if (s.args.number("intensity") <= 0) return c;
   s.needs("a pixel's position");
-  const auto [w, h] = s.picture.extent;
+  const auto [w, h] = s.extent();
   const double S = 1.0 / std::max(w, h);
   const Value intensity = s.number("intensity");
   const Value k1 = square(max(0, 1 - intensity));

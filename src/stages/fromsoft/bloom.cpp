@@ -7,16 +7,16 @@ namespace tonemill::stages {
 
 namespace {
 
-Resample seven_tap_blur(Extent extent, double spacing) {
+Bilinear seven_tap_blur(double spacing) {
   constexpr double sigma_taps = 1.5;
-  std::vector<Taps::Offset> offsets;
+  std::vector<Bilinear::Offset> offsets;
   double total = 0;
   for (int tap = -3; tap <= 3; ++tap) {
     offsets.push_back({tap * spacing, std::exp(-0.5 * std::pow(tap / sigma_taps, 2))});
     total += offsets.back().weight;
   }
-  for (Taps::Offset& offset : offsets) offset.weight /= total;
-  return Resample::bilinear(extent, extent, offsets);
+  for (Bilinear::Offset& offset : offsets) offset.weight /= total;
+  return {offsets};
 }
 
 Value bright_pass(const Context& s, const Value& c) {
@@ -28,32 +28,28 @@ Value bright_pass(const Context& s, const Value& c) {
 Value add_bloom_chain(Context& s, const Value& c) {
   s.needs("neighbouring pixels");
   s.picture.light_has_spread = true;
-  std::vector<Level> levels;
-  Level last{positive_light(c), s.picture.extent};
+  std::vector<Raster> levels;
+  Raster last = s.raster(positive_light(c));
   for (int i = 0; i < s.args.integer("levels"); ++i) {
-    const Extent extent = halved(last.extent);
-    const Value tapped = s.plan.resample(last.image, Resample::bilinear(last.extent, extent));
-    last = {s.plan.resample(i == 0 ? bright_pass(s, tapped) : tapped,
-                            seven_tap_blur(extent, s.args.number("radius_scale"))),
-            extent};
+    Raster tapped = s.plan.filter(last, halved(last.extent()), Bilinear());
+    if (i == 0) tapped.pixel = bright_pass(s, tapped.pixel);
+    last = s.plan.filter(tapped, tapped.extent(), seven_tap_blur(s.args.number("radius_scale")));
     levels.push_back(last);
   }
-  const Value glare = climb_levels(s.plan, levels, s.number("smooth"));
-  return c + s.number("alpha") * s.number("luminance") *
-                 s.plan.resample(glare, Resample::bilinear(levels[0].extent, s.picture.extent));
+  const Raster glare = climb_levels(s.plan, levels, s.number("smooth"));
+  return c + s.number("alpha") * s.number("luminance") * s.plan.filter(glare, s.extent(), Bilinear()).pixel;
 }
 
 }  // namespace
 
-Value climb_levels(Plan& plan, const std::vector<Level>& levels, const Value& smooth) {
-  Value sum = levels.back().image;
+Raster climb_levels(Plan& plan, const std::vector<Raster>& levels, const Value& smooth) {
+  Raster sum = levels.back();
   Value total_weight = 1;
-  for (std::size_t i = levels.size() - 1; i > 0; --i) {
-    sum = levels[i - 1].image +
-          smooth * plan.resample(sum, Resample::bilinear(levels[i].extent, levels[i - 1].extent));
+  for (auto level = levels.rbegin() + 1; level != levels.rend(); ++level) {
+    sum = level->with(level->pixel + smooth * plan.filter(sum, level->extent(), Bilinear()).pixel);
     total_weight = 1 + smooth * total_weight;
   }
-  return sum / total_weight;
+  return sum.with(sum.pixel / total_weight);
 }
 
 Stage fromsoft_bloom() {

@@ -16,15 +16,14 @@ Value as_r11g11b10f(const Value& c) {
 /// GPU and take it off again, which changes nothing.
 Value adapted_stops(Context& s, const Value& c, const Value& undo_pre_exposure) {
   if (const std::optional<Value> frozen = s.frozen_reading()) return *frozen;
-  const Extent extent = s.picture.extent;
-  Value half = s.plan.resample(c, Resample::bilinear(extent, halved(extent)));
-  if (s.args.flag("r11g11b10f")) half = as_r11g11b10f(half);
+  const Extent extent = s.extent();
+  Raster half = s.plan.filter(s.raster(c), halved(extent), Bilinear());
+  if (s.args.flag("r11g11b10f")) half.pixel = as_r11g11b10f(half.pixel);
 
   constexpr Extent cells{64, 64};
   constexpr Extent taps{256, 256};  // The 16 taps of all the cells form a regular grid.
-  const Value Y =
-      s.plan.resample(dot(rgb(0.299, 0.587, 0.114), half), Resample::bilinear(halved(extent), taps));
-  const Value L = s.plan.resample(log2(max(Y * undo_pre_exposure, 0) + 1e-5), Resample::box(taps, cells));
+  const Raster Y = s.plan.filter(half.with(dot(rgb(0.299, 0.587, 0.114), half.pixel)), taps, Bilinear());
+  const Raster L = s.plan.filter(Y.with(log2(max(Y.pixel * undo_pre_exposure, 0) + 1e-5)), cells, Box());
 
   const auto from_centre = [&](const Value& cell) {
     return s.number("centre_weight") * (2 * (cell + 0.5) / cells.width - 1);
@@ -37,7 +36,7 @@ Value adapted_stops(Context& s, const Value& c, const Value& undo_pre_exposure) 
                            .rise_rate_per_second = s.args.number("light_speed"),
                            .fall_rate_per_second = s.args.number("dark_speed"),
                            .lag_frames = s.args.integer("lag_frames")},
-                          L - s.number("middle_gray"), w, cells);
+                          L.with(L.pixel - s.number("middle_gray")), w);
 }
 
 Value soft_clamp(const Context& s, const Value& x) {

@@ -11,13 +11,8 @@ inline constexpr const char* fromsoft_read = "AKJama/sekiro-rs, a static reading
 /// The weights of the games' colour matrix and bright pass.
 inline Value yebis_weights() { return rgb(0.29891, 0.58661, 0.11448); }
 
-struct Level {
-  Value image;
-  Extent extent;
-};
-
 /// From the smallest level up, each gains `smooth` times the one below. Gives the largest, divided by the
 /// sum of the weights, so that a flat picture comes back as it went in.
-Value climb_levels(Plan& plan, const std::vector<Level>& levels, const Value& smooth);
+Raster climb_levels(Plan& plan, const std::vector<Raster>& levels, const Value& smooth);
 
 }  // namespace tonemill::stages

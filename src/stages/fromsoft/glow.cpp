@@ -6,12 +6,11 @@ namespace tonemill::stages {
 namespace {
 
 /// Thirteen bilinear taps, grouped into three separable filters.
-Level halve_glow(Plan& plan, const Level& level) {
-  using Offsets = std::vector<Taps::Offset>;
-  const Extent to = halved(level.extent);
+Raster halve_glow(Plan& plan, const Raster& level) {
+  using Offsets = std::vector<Bilinear::Offset>;
+  const Extent to = halved(level.extent());
   const auto taps = [&](const Offsets& across, const Offsets& down) {
-    return plan.resample(level.image, {Taps::bilinear(level.extent.width, to.width, across),
-                                       Taps::bilinear(level.extent.height, to.height, down)});
+    return plan.filter(level, to, Bilinear{across}, Bilinear{down}).pixel;
   };
   const Value middle_row = taps({{0, 0.09818182}, {-1, 0.059550285}, {1, 0.059550285}}, {{0, 1}});
   const Value middle_column = taps({{0, 1}}, {{-0.47140452, 0.08785695}, {0.47140452, 0.08785695}});
@@ -19,7 +18,7 @@ Level halve_glow(Plan& plan, const Level& level) {
                                                    {-0.7071006, 0.06747961},
                                                    {0.23570226, 0.08427146},
                                                    {-0.23570226, 0.08427146}});
-  return {middle_row + middle_column + sides, to};
+  return {middle_row + middle_column + sides, level.shape.with(to)};
 }
 
 Value add_glow_chain(Context& s, const Value& c) {
@@ -27,14 +26,13 @@ Value add_glow_chain(Context& s, const Value& c) {
   if (!glow) return c;
   s.needs("neighbouring pixels");
   s.picture.light_has_spread = true;
-  const Extent half = halved(s.picture.extent);
-  std::vector<Level> levels{
-      {s.plan.resample(positive_light(*glow), Resample::bilinear(s.picture.extent, half)), half}};
+  const Extent half = halved(s.extent());
+  std::vector<Raster> levels{s.plan.filter(s.raster(positive_light(*glow)), half, Bilinear())};
   for (int i = 0; i < s.args.integer("levels"); ++i) levels.push_back(halve_glow(s.plan, levels.back()));
   levels.erase(levels.begin());  // The half-size level is replaced, not added to.
-  const Value quarter = s.number("scale") * climb_levels(s.plan, levels, s.number("smoothness"));
-  const Value glare = s.plan.resample(quarter, Resample::bilinear(levels[0].extent, half));
-  return c + s.plan.resample(glare, Resample::bilinear(half, s.picture.extent));
+  const Raster quarter = climb_levels(s.plan, levels, s.number("smoothness"));
+  const Raster glare = s.plan.filter(quarter.with(s.number("scale") * quarter.pixel), half, Bilinear());
+  return c + s.plan.filter(glare, s.extent(), Bilinear()).pixel;
 }
 
 }  // namespace

@@ -8,8 +8,8 @@ namespace {
 Value darken_edges(Context& s, const Value& c) {
   if (s.args.number("z") == 0 && s.args.number("w") == 0) return c;
   s.needs("a pixel's position");
-  const Value across = (2 * (pixel_x() + 0.5) / s.picture.extent.width - 1) * s.number("x");
-  const Value down = (2 * (pixel_y() + 0.5) / s.picture.extent.height - 1) * s.number("y");
+  const Value across = (2 * (pixel_x() + 0.5) / s.extent().width - 1) * s.number("x");
+  const Value down = (2 * (pixel_y() + 0.5) / s.extent().height - 1) * s.number("y");
   const Value r = sqrt(square(across) + square(down));
   return c * square(square(smoothstep(1, 0, r * s.number("z") + s.number("w"))));
 }

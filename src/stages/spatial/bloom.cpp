@@ -13,7 +13,7 @@ constexpr double bloom_octaves = 6;
 Value spread_light(Context& s, const Value& c) {
   s.needs("neighbouring pixels");
   s.picture.light_has_spread = true;
-  const Extent extent = s.picture.extent;
+  const Extent extent = s.extent();
   const Pyramid pyramid;
   const double widest_pixels = s.args.number("size") * std::hypot(extent.width, extent.height);
   // Each level takes the part of the bloom's octaves that lies nearest to its own width.
@@ -24,9 +24,9 @@ Value spread_light(Context& s, const Value& c) {
   std::vector<Value> weights{share_below(0) - 1};  // What spreads leaves its pixel.
   for (int level = 1; share_below(level - 1) < 1; ++level)
     weights.emplace_back(share_below(level) - share_below(level - 1));
-  const Value bright = clamp(c - s.number("threshold"), 0, max_light);
-  return c + s.number("intensity") * (pyramid.spread(s.plan, bright, extent, weights) +
-                                      pyramid.spilled(s.plan, bright, extent, weights));
+  const Raster bright = s.raster(clamp(c - s.number("threshold"), 0, max_light));
+  return c + s.number("intensity") *
+                 (pyramid.spread(s.plan, bright, weights) + pyramid.spilled(s.plan, bright, weights));
 }
 
 }  // namespace

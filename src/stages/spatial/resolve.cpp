@@ -18,15 +18,16 @@ Value average_samples(Context& s, const Value& c) {
   const Extent grid = sample_grid(s);
   if (grid == Extent{1, 1}) return c;
   s.needs("neighbouring pixels");
-  const auto [width, height] = s.picture.extent;
+  const auto [width, height] = s.extent();
   if (s.draft.scene.has_extent && (width % grid.width != 0 || height % grid.height != 0)) {
     fail("a {} x {} image does not divide into pixels of {} x {} samples", width, height, grid.width,
          grid.height);
   }
-  s.picture.extent = {width / grid.width, height / grid.height};
-  const Resample box = Resample::box({width, height}, s.picture.extent);
-  if (s.picture.alpha) s.picture.alpha = s.plan.resample(*s.picture.alpha, box);
-  return s.plan.resample(c, box);
+  const Extent pixels{width / grid.width, height / grid.height};
+  if (s.picture.alpha) s.picture.alpha = s.plan.filter(s.raster(*s.picture.alpha), pixels, Box()).pixel;
+  const Raster averaged = s.plan.filter(s.raster(c), pixels, Box());
+  s.picture.shape = averaged.shape;
+  return averaged.pixel;
 }
 
 Value resolve_samples(Context& s, const Value& c) {

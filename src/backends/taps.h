@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <span>
-#include <string>
 #include <utility>
 #include <vector>
 
+#include "graph/filter.h"
+
 namespace tonemill {
 
-/// A linear filter along one axis: each output is a weighted sum of a run of inputs. Edges are already
+/// A kernel's weights for one size: each output is a weighted sum of a run of inputs. Edges are already
 /// folded into the weights, so a back end never reads outside the image.
 class Taps {
  public:
@@ -19,32 +20,9 @@ class Taps {
 
   explicit Taps(int input_size) : input_size_(input_size) {}
 
-  /// Each output is the mean of the inputs that it covers.
-  static Taps box(int input_size, int output_size);
+  /// Its taps lie among the `count` inputs from `offset`.
+  void add_output(const std::vector<Tap>& taps, int offset, int count);
 
-  /// Each output is a triangle's mean of the inputs around it. No weight is negative, so nothing rings.
-  static Taps tent(int input_size, int output_size);
-
-  struct Offset {
-    double output_pixels;
-    double weight;
-  };
-
-  /// Linear reads, as a GPU's sampler makes them, at offsets from each output's centre.
-  static Taps bilinear(int input_size, int output_size, const std::vector<Offset>& offsets = {{0, 1}});
-
-  static constexpr double gaussian_reach_sigmas = 3.6;  // Leaves out 0.03 % of the light.
-
-  /// A blur, mirrored at the edges, which then neither darken nor gain light.
-  static Taps gaussian(int size, double sigma_pixels);
-
-  /// With output i centred on input `first_centre + i * spacing`, and zero outside the input.
-  static Taps gaussian(int input_size, int output_size, double first_centre, double spacing,
-                       double sigma_input_pixels);
-
-  void add_output(const std::vector<Tap>& taps);
-
-  [[nodiscard]] std::string digest() const;
   [[nodiscard]] int input_size() const { return input_size_; }
   [[nodiscard]] int output_size() const { return static_cast<int>(first_.size()); }
   [[nodiscard]] int first(int output) const { return first_[output]; }
@@ -70,6 +48,22 @@ class Taps {
   std::vector<int> first_;
   std::vector<std::size_t> starts_{0};
   std::vector<float> weights_;
+};
+
+/// A filter as weights.
+struct Resample {
+  /// Of an image that wraps, the columns that `across` expects again beyond each edge: a multiple of 16.
+  int wrap_margin;
+  Taps across;
+  Taps down;
+
+  static Resample of(const Filter& filter);
+
+  /// The column of the image that an input of `across` stands for.
+  [[nodiscard]] int column_of(int input) const {
+    const int width = across.input_size() - 2 * wrap_margin;
+    return ((input - wrap_margin) % width + width) % width;
+  }
 };
 
 }  // namespace tonemill
