@@ -36,6 +36,14 @@ Names corona_with(const Names& lens) {
   return options;
 }
 
+Names every_control() {
+  Names options{"--look", "balanced"};
+  for (const char* stage : {"glare", "vignette", "chromatic_aberration", "vibrance", "hue_ranges blue_hue=10",
+                            "curves master=0.5,0.55", "lift_gamma_gain gain=0.98", "sharpen", "grain"})
+    options.insert(options.end(), {"--stage", stage});
+  return options;
+}
+
 void file_to_file(const Setup& setup) {
   const std::string ours = setup.scratch / "tonemill.png";
   const std::string theirs = setup.scratch / "ffmpeg.png";
@@ -48,8 +56,11 @@ void file_to_file(const Setup& setup) {
   const Names ffmpeg{"ffmpeg",      "-nostdin",           "-y", "-i",    setup.frame, "-vf",
                      ffmpeg_filter, "-compression_level", "1",  "-pred", "up",        theirs};
   std::vector<std::pair<std::string, Names>> variants{
+      {"balanced", {"--look", "balanced"}},
+      {"aces2", {"--look", "aces2"}},
+      {"agx-blender", {"--look", "agx-blender"}},
+      {"every artist's control", every_control()},
       {"corona, seven operators", corona_with({})},
-
       {"elden-ring, 10 bits", {"--look", "elden-ring"}},
       {"elden-ring, 8 bits", {"--look", "elden-ring", "--depth", "8"}}};
 
@@ -110,6 +121,8 @@ void on_gpu(const Setup& setup) {
   const std::vector<std::pair<std::string, Plan>> plans{
       {"RGBA16F to RGBA8 alone", copy},
       {"gt7 with encoding and dither", plan_of(choose_look({}).look)},
+      {"balanced", plan_of(choose_look({.look = "balanced"}).look)},
+      {"aces2", plan_of(choose_look({.look = "aces2"}).look)},
       {"elden-ring", plan_of(choose_look({.look = "elden-ring"}).look)},
       {"corona with bloom and glare", plan_of(choose_look({.stage = corona_stages({"bloom_glare"})}).look)},
       {"the same with blur and sharpening",
@@ -137,7 +150,8 @@ void on_gpu(const Setup& setup) {
   }
 }
 
-void in_memory(const Setup& setup) {
+/// `peer_job` is what OpenColorIO does in the look's place.
+void in_memory(const Setup& setup, const std::string& look, const std::string& peer_job) {
   const Image stored = open_image(setup.frame).picture()->read_all();
   const Extent extent = stored.extent;
   const Image floats = Image::interleaved(extent, 3, Sample::f32);
@@ -151,14 +165,14 @@ void in_memory(const Setup& setup) {
     return [&, channels, depth] {
       const std::string report = setup.scratch / "peer.txt";
       time_program({setup.programs / "ocio-peer", raw, std::to_string(extent.width),
-                    std::to_string(extent.height), channels, depth},
+                    std::to_string(extent.height), channels, depth, peer_job},
                    report);
       const std::string text = read_file(report, 1);
       version = words(text)[0];
       return Run{std::stod(std::string(words(text)[1]))};
     };
   };
-  const api::PreparedLook prepared(api::Options{.threads = 1});
+  const api::PreparedLook prepared(api::Look::load(look), api::Options{.threads = 1});
   const auto pixels_of = [&](const Image& image, api::Sample sample) {
     return api::Pixels::interleaved(image.channels[0].data, extent.width, extent.height, 3, sample);
   };
@@ -178,11 +192,11 @@ void in_memory(const Setup& setup) {
   use_simd_target(simd_targets()[0]);
 
   fmt::print("In memory, one thread, float RGB to 8-bit RGB\n");
-  fmt::print("  {:<44}{:7.1f} ms\n", "OpenColorIO " + version + ", shaper and 33³ LUT", runs[0].milliseconds);
+  fmt::print("  {:<44}{:7.1f} ms\n", "OpenColorIO " + version + ", " + peer_job, runs[0].milliseconds);
   fmt::print("  {:<44}{:7.1f} ms\n", "  its best layout: float RGBA in and out", runs[1].milliseconds);
   for (std::size_t i = 2; i < runs.size(); ++i) {
     fmt::print("  {:<44}{:7.1f} ms  {:.2f} and {:.2f} times as fast\n",
-               "tonemill, gt7 with dither, " + simd_targets()[i - 2], runs[i].milliseconds,
+               "tonemill, " + look + " with dither, " + simd_targets()[i - 2], runs[i].milliseconds,
                runs[0].milliseconds / runs[i].milliseconds, runs[1].milliseconds / runs[i].milliseconds);
   }
 }
@@ -199,7 +213,8 @@ int main(int argc, char** argv) {
     // Files first: a child's peak memory counts this process's at the moment it starts.
     if (wanted("files")) bench::file_to_file(setup);
     if (wanted("sequence")) bench::sequences(setup);
-    if (wanted("memory")) bench::in_memory(setup);
+    if (wanted("memory")) bench::in_memory(setup, "gt7", "lut");
+    if (wanted("aces2")) bench::in_memory(setup, "aces2", "aces2");
     if (wanted("xbox")) bench::xbox_bake();
     const std::vector<GpuDescription> gpus = list_gpus();
     if (wanted("gpu") && !gpus.empty() && gpus[0].kind != "software") bench::on_gpu(setup);

@@ -1,5 +1,5 @@
-// Times OpenColorIO applying a log shaper and a 33³ LUT to a frame, on one thread.
-// Usage: ocio-peer FLOATS WIDTH HEIGHT CHANNELS u8|f32      Prints its version and the milliseconds.
+// Times OpenColorIO applying a log shaper and a 33³ LUT, or its ACES 2.0, to a frame, on one thread.
+// Usage: ocio-peer FLOATS WIDTH HEIGHT CHANNELS u8|f32 lut|aces2   Prints its version and the milliseconds.
 
 #include <OpenColorIO/OpenColorIO.h>
 
@@ -27,6 +27,12 @@ ocio::ConstProcessorRcPtr shaped_lut() {
   return ocio::Config::CreateRaw()->getProcessor(group);
 }
 
+ocio::ConstProcessorRcPtr aces2() {
+  return ocio::Config::CreateFromFile("ocio://cg-config-v4.0.0_aces-v2.0_ocio-v2.5")
+      ->getProcessor("Linear Rec.709 (sRGB)", "sRGB - Display", "ACES 2.0 - SDR 100 nits (Rec.709)",
+                     ocio::TRANSFORM_DIR_FORWARD);
+}
+
 double milliseconds_for(const std::vector<std::string>& args) {
   const long width = std::stol(args.at(2));
   const long height = std::stol(args.at(3));
@@ -40,7 +46,8 @@ double milliseconds_for(const std::vector<std::string>& args) {
     file.read(reinterpret_cast<char*>(&in[pixel * channels]), 3 * sizeof(float));
 
   const auto processor =
-      shaped_lut()->getOptimizedCPUProcessor(ocio::BIT_DEPTH_F32, depth, ocio::OPTIMIZATION_DEFAULT);
+      (args.at(6) == "aces2" ? aces2() : shaped_lut())
+          ->getOptimizedCPUProcessor(ocio::BIT_DEPTH_F32, depth, ocio::OPTIMIZATION_DEFAULT);
   const ocio::PackedImageDesc from(in.data(), width, height, channels);
   ocio::PackedImageDesc to(out.data(), width, height, channels, depth, ocio::AutoStride, ocio::AutoStride,
                            ocio::AutoStride);

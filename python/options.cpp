@@ -23,6 +23,7 @@ std::map<std::string, Field> fields_of(RenderOptions& options) {
   return {{"layer", &input.layer},
           {"input_space", &input.input_space},
           {"white_nits", &input.white_nits},
+          {"wrap", &input.wrap},
           {"element", &input.element},
           {"samples", &input.samples},
           {"weight", &input.weight},

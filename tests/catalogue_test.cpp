@@ -24,6 +24,7 @@ Look look_with(const Stage& stage) {
   if (stage.type == "captured")
     look.steps[0].args.set("file", source_path("tests/data/slider.captures").string());
   if (stage.type == "ocio") look.steps[0].args.set("config", source_path("tests/data/config.ocio").string());
+  if (stage.type == "formula") look.set_from_text("formula.rgb=k = slider(0.5); x / (k + largest(abs(x)))");
   if (stage.type == "add") look = look_of({"exposure", "add from=exposure"});
   return look;
 }

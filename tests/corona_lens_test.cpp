@@ -1,4 +1,4 @@
-#include "stages/corona/lens.h"
+#include "stages/corona/kernels.h"
 #include "support.h"
 
 namespace tonemill::test {
@@ -55,8 +55,9 @@ TEST(CoronaBloom, DispersesWidthAndNotEnergyAboveAThreshold) {
 TEST(CoronaGlare, MatchesThePowerLawAlongAndTheGaussianAcross) {
   for (const auto& [sigma, degrees] :
        {std::pair{2.0, 0.0}, {2.0, 15}, {2.7, 45}, {3.9, 80}, {4.4, 30}, {4.5, 30}, {5.2, 15}}) {
-    const stages::Streaks streaks{2, degrees, sigma};
-    const Image glare = filtered(impulse({256, 256}, 129, 128), stages::streak_kernel({256, 256}, streaks));
+    const stages::Lines streaks{2, degrees, sigma};
+    const Image glare =
+        filtered(impulse({256, 256}, 129, 128), stages::power_law_kernel({256, 256}, streaks));
     const double radians = degrees * std::numbers::pi / 180;
     double worst = 0;
     for (int i = 0; i < 256 * 256; ++i) {

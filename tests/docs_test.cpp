@@ -27,6 +27,10 @@ class Docs : public WithFrames {
     Imf::Header header(32, 16);
     const auto light = [](int x, int y, int channel) { return 0.02 * (x + y + channel); };
     write_test_exr("shot.exr", header, {"R", "G", "B", "Emit.R", "Emit.G", "Emit.B"}, light);
+    Names channels{"R", "G", "B"};
+    for (const std::string group : {"sun", "sky", "lamps"})
+      append(channels, {group + ".R", group + ".G", group + ".B"});
+    write_test_exr("room.exr", header, channels, light);
     header.insert("corona.elements",
                   Imf::StringAttribute(R"("A|A|LightSelect|", "B|B|LightSelect|", "C|C|LightSelect|")"));
     write_test_exr("shot.cxr", header,

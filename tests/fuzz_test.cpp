@@ -79,6 +79,9 @@ std::map<std::string, Names> good_inputs() {
   std::map<std::string, Names> inputs{
       {"options",
        {"!exposure.stops=1/2", "cdl slope=[1, 2, 3] id='a b'", "corona.curves master=0,0,0.5,0.6,1,1"}},
+      {"formula",
+       {"k = slider(0.5, 0, 2); y = luminance(x)  # grey\ny^2 < 1e-3 ? x.bgr : rgb(r, g ** .5f, mix(b, 1, "
+        "k)) / (1 + x)"}},
       {"csv", {"r;g;b\n1,5;2;3\n", "1,2,3\r\n", "# a\n\"0,5\"\t1e3\tnan\n"}},
       {"frames", {"1-9x2,-3", "1..4:2", "2/5"}},
       {"size", {"50%", "640x", "64x48"}},

@@ -202,7 +202,8 @@ TEST_F(OrdinaryFiles, ADisplaysPeakGoesToTheLastToneMapperThatIsOn) {
     run(fmt::format("tonemill render in.exr {} --peak-nits 1000 -o x.png", look));
     EXPECT_EQ(open_image("x.png").signal.transfer, Transfer::pq) << look;
   }
-  expect_refusal(shell("tonemill render in.exr --look hable --peak-nits 1000 -o x.png"), 2, "--peak-nits");
+  expect_refusal(shell("tonemill render in.exr --stage exposure --peak-nits 1000 -o x.png"), 2,
+                 "--peak-nits");
 }
 
 TEST_F(OrdinaryFiles, HdrStaysHdrAsItIs) {

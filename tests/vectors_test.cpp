@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "jobs/eval.h"
 #include "look/look_file.h"
 #include "support.h"
@@ -8,10 +10,25 @@ namespace {
 /// On the error over max(1, the row's largest output). The looser ones are the float32 references' own
 /// rounding.
 double tolerance_of(const std::string& name) {
+  if (name.starts_with("aces2")) return 2e-4;
   if (name.starts_with("gt7_hdr")) return 1e-3;
   if (name == "gt7_sdr" || name == "praxis_tonemap") return 5e-4;
   if (name.starts_with("bt2390") || name.starts_with("agx") || name == "lottes_amd") return 2e-4;
   return 1e-5;
+}
+
+/// Blender's table has too few entries to follow its own formula everywhere, so this is a limit on the whole.
+void expect_blenders_codes(const std::vector<double>& out, const std::vector<Record>& rows) {
+  const auto code_of = [](double light) { return 255 * eval_grey({"srgb"}, light); };
+  std::vector<double> errors;
+  for (std::size_t i = 0; i < out.size(); ++i) {
+    const double expected = std::stod(rows[i / 3].at(std::string("out_") + "rgb"[i % 3]));
+    if (i % 3 == 0) errors.push_back(0);
+    errors.back() = std::max(errors.back(), std::abs(code_of(out[i]) - code_of(expected)));
+  }
+  std::ranges::sort(errors);
+  EXPECT_LT(std::accumulate(errors.begin(), errors.end(), 0.0) / static_cast<double>(errors.size()), 1);
+  EXPECT_LT(errors[(errors.size() - 1) * 95 / 100], 3);
 }
 
 void expect_rows(const std::string& name, const std::vector<Record>& rows) {
@@ -23,6 +40,7 @@ void expect_rows(const std::string& name, const std::vector<Record>& rows) {
   }
   on_every_backend([&](Backend backend) {
     const std::vector<double> out = evaluate_colours(look, in, files_on(backend));
+    if (name == "agx_blender") return expect_blenders_codes(out, rows);
     for (std::size_t i = 0; i < in.size(); i += 3) {
       const Record& row = rows[i / 3];
       const Triple expected{std::stod(row.at("out_r")), std::stod(row.at("out_g")),
@@ -47,7 +65,7 @@ std::map<std::string, std::vector<Record>> rows_by_look() {
 
 TEST(Vectors, TheCommittedRowsMatch) {
   const auto all = rows_by_look();
-  EXPECT_EQ(all.size(), 27);
+  EXPECT_EQ(all.size(), 30);
   for (const auto& [name, rows] : all) expect_rows(name, rows);
 }
 

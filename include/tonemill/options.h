@@ -20,6 +20,7 @@ struct InputOptions {
   bool samples = false;                   ///< The sources are one sample each of the same pixels.
   /// With one for each source, they are renders to merge: a number, %CHANNEL, or empty for the usual.
   std::vector<std::string> weight = {};
+  bool wrap = false;  ///< It is a panorama whose left edge meets its right, whether or not it is tagged so.
 };
 
 /// For a look that comes from another program's settings.

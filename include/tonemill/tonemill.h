@@ -146,6 +146,7 @@ struct Options {
   bool no_dither = false;
   std::optional<std::string> device = {};
   std::optional<int> threads = {};
+  bool wrap = false;
 };
 
 class PreparedLook;

@@ -13,6 +13,7 @@ from ._picture import picture_of, space_of, warn_of
 _OPTIONS = (
     "input_space",
     "white_nits",
+    "wrap",
     "exposure",
     "peak_nits",
     "size",
@@ -44,7 +45,7 @@ class PreparedLook:
 
     With no look, each image gets the one that it would get as a file. With `encode_floats`, float results too
     get the output encoding. The options are those of `render_file` that are not about files: input_space,
-    white_nits, exposure, peak_nits, size, alpha, no_dither, backend, device and threads.
+    white_nits, wrap, exposure, peak_nits, size, alpha, no_dither, backend, device and threads.
     """
 
     def __init__(

@@ -57,7 +57,8 @@ class Look:
         stage_id = (
             changed._look.add(stage) if index is None else changed._look.insert(self._place(index), stage)
         )
-        for key, value in parameters.items():
+        # Text first, since a formula or a list of groups declares the other keys.
+        for key, value in sorted(parameters.items(), key=lambda item: not isinstance(item[1], str)):
             changed[f"{stage_id}.{key}"] = value
         self._look = changed._look
         return self

@@ -21,8 +21,8 @@ struct Buffer {
 
 namespace {
 
-const OptionNames prepared_options{"backend", "input_space", "exposure",  "peak_nits", "white_nits",
-                                   "size",    "alpha",       "no_dither", "device",    "threads"};
+const OptionNames prepared_options{"backend", "look", "input_space", "exposure",  "peak_nits", "white_nits",
+                                   "wrap",    "size", "alpha",       "no_dither", "device",    "threads"};
 
 Target target_of(const Buffer& output, const Options& options) {
   Target target{.form = Target::Form::codes,
@@ -93,7 +93,8 @@ struct PreparedLook::Data {
   }
 
   [[nodiscard]] Scene scene_of(const Pixels& input) const {
-    return api::scene_of(input, {.input_space = options.input_space, .white_nits = options.white_nits});
+    return api::scene_of(
+        input, {.input_space = options.input_space, .white_nits = options.white_nits, .wrap = options.wrap});
   }
 
   std::shared_ptr<const Pipeline> pipeline_for(const Scene& scene, const Pixels& input, const Buffer& output,
@@ -206,9 +207,9 @@ Result PreparedLook::render(const Pixels& input, const Pixels& output, FrameStat
     if (!frames.look) frames.look = data_->look_for(&scene.file);
     frames.check_changes();
     frames.timeline.advance(dt_seconds);
-    return render_into(output,
-                       *data_->pipeline_for(scene, input, {output.channels, output.sample}, frames.planned),
-                       scene, frames.timeline);
+    const auto pipeline = data_->pipeline_for(scene, input, {output.channels, output.sample}, frames.planned);
+    ++frames.timeline.frame;
+    return render_into(output, *pipeline, scene, frames.timeline);
   });
 }
 

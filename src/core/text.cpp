@@ -101,6 +101,11 @@ std::string_view as_utf8(std::string_view bytes) {
 std::string suggest(std::string_view wrong, const Names& right) {
   if (right.empty()) return "there are none";
   const std::string typed = lower_case(excerpt(wrong));
+  Names family;
+  std::ranges::copy_if(right, std::back_inserter(family), [&](const std::string& name) {
+    return typed.size() > 2 && lower_case(name).starts_with(typed);
+  });
+  if (family.size() > 1) return "choose from " + join(family);
   const auto distance = [&](const std::string& name) {
     const std::string candidate = lower_case(name);
     const bool part = typed.size() > 2 && candidate.find(typed) != std::string::npos;

@@ -23,13 +23,14 @@ SceneDescription as_taken_by(const Look& look, SceneDescription scene) {
 }
 
 OutputImage output_image(const Frame& frame, const Layer& layer, const PlannedResult& result,
-                         double pixel_aspect) {
+                         double pixel_aspect, bool wraps) {
   return {
       .extent = layer.extent,
       .channel_count = layer.channel_count,
       .depth_bits = result.depth_bits.value_or(32),
       .signal = result.signal,
       .pixel_aspect = pixel_aspect,
+      .wraps = wraps,
       .band_rows = frame.band_rows(),
       .render = [&frame, index = result.layer](int y, const Image& into) { frame.render(index, y, into); }};
 }
@@ -112,6 +113,7 @@ Pipeline::StartedFrame Pipeline::start(const Scene& scene, const Source& picture
     if (const auto slot = std::ranges::find(names, name); slot != names.end())
       started.uniforms[slot - names.begin()] = value;
   }
+  if (planned.frame_slot) started.uniforms[*planned.frame_slot] = static_cast<double>(timeline.frame);
   if (planned.peak_slot)
     started.uniforms[*planned.peak_slot] =
         timeline.peak_nits ? *timeline.peak_nits : timeline.follow_peak(peak_nits_of(scene));
@@ -137,11 +139,14 @@ Rendered Pipeline::render_with(const Scene& scene, const AlphaSurvey& alpha, con
     const PlannedResult& result = planned.results[i];
     const double pixel_aspect = makes_pixels_square(targets_[i]) ? 1 : scene.file.pixel_aspect;
     frame->prepare(result.layer, uniforms);
-    sinks.at(i)(output_image(*frame, planned.plan.layers[result.layer], result, pixel_aspect));
+    sinks.at(i)(output_image(*frame, planned.plan.layers[result.layer], result, pixel_aspect, scene_.wraps));
   }
 
   Notes notes = remarks_on_look(planned, uniforms, timeline.readings.size());
-  append(notes, remarks_on_scene(planned, uniforms, survey ? survey->findings() : *scene.findings));
+  const Findings findings = survey ? survey->findings() : *scene.findings;
+  append(notes, remarks_on_scene(planned, uniforms, findings));
+  if (const std::optional<Note> note = remark_on_burning(look_, planned, uniforms, findings))
+    notes.push_back(*note);
   for (const AlphaChoice& choice : choices) {
     if (choice.note) notes.push_back(*choice.note);
   }

@@ -87,6 +87,21 @@ Notes remarks_on_scene(const PlannedLook& planned, std::span<const double> unifo
   return notes;
 }
 
+std::optional<Note> remark_on_burning(const Look& look, const PlannedLook& planned,
+                                      std::span<const double> uniforms, const Findings& findings) {
+  constexpr double white_stops = 1;  // Over linear 1. The default curve has whitened most colours by then.
+  constexpr double much = 0.05;
+  const auto is_local = [](const Step& step) { return step.enabled && step.stage->role == Role::local_tone; };
+  if (!look.is_unchosen || std::ranges::any_of(look.steps, is_local) || planned.steps.empty() ||
+      planned.results[0].signal.referred != Referred::sdr_display)
+    return std::nullopt;
+  const double gain = gain_stops(planned.steps.back().result, uniforms);
+  if (stops_off(findings, gain) || findings.brightnesses.share_above(white_stops - gain) < much)
+    return std::nullopt;
+  return Note{Note::Kind::advice,
+              {"much of the picture is burnt out to white", {{"to show it, try", {"look", "balanced"}}}}};
+}
+
 Notes without_repeats(const Notes& notes) {
   std::set<std::string> said;
   Notes fresh;

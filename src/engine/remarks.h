@@ -24,6 +24,10 @@ Notes remarks_on_scene(const PlannedLook& planned, std::span<const double> unifo
 /// with bright lamps is a night, and is not.
 std::optional<double> stops_off(const Findings& findings, double gain_stops);
 
+/// Suggests local exposure, where the user has chosen no look and the picture needs it.
+std::optional<Note> remark_on_burning(const Look& look, const PlannedLook& planned,
+                                      std::span<const double> uniforms, const Findings& findings);
+
 Notes without_repeats(const Notes& notes);
 
 }  // namespace tonemill

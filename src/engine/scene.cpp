@@ -44,6 +44,7 @@ SceneDescription Scene::description() const {
           .sample_images = sample_images,
           .code_bits = file.code_bits(),
           .may_be_hdr10 = file.may_be_hdr10 && !file.is_tagged,
+          .wraps = file.wraps,
           .other_layer = other_layer};
 }
 
@@ -87,6 +88,7 @@ void take_input_options(ImageFile& image, const InputOptions& options) {
     image.is_tagged = true;
     image.unusable_tag.clear();
   }
+  if (options.wrap) image.wraps = true;
   if (options.white_nits) move_white(image.signal, *options.white_nits);
 }
 

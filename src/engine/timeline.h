@@ -22,9 +22,10 @@ using FrameNumber = std::int64_t;
 /// whole, each frame gets one that is filled in already.
 class Timeline {
  public:
-  std::vector<double> readings;               ///< For the look's first meters, which then measure nothing.
-  std::optional<double> peak_nits;            ///< Of all the frames of an HDR sequence.
-  std::optional<AlphaSurvey> alpha;           ///< If not known, the first frame settles it.
+  std::vector<double> readings;      ///< For the look's first meters, which then measure nothing.
+  std::optional<double> peak_nits;   ///< Of all the frames of an HDR sequence.
+  std::optional<AlphaSurvey> alpha;  ///< If not known, the first frame settles it.
+  FrameNumber frame = 0;
   std::map<std::string, double> live_values;  ///< By uniform.
 
   /// The time from the last frame to the next.

@@ -29,6 +29,7 @@ struct ImageFile {
   std::string unusable_tag = {};  ///< Why its tag cannot be honoured, which matters only if it is managed.
   Alpha alpha = Alpha::none;
   double pixel_aspect = 1;
+  bool wraps = false;         ///< It is a panorama, whose left edge meets its right.
   bool may_be_hdr10 = false;  ///< It has no tag, and is stored as games store both SDR and HDR10 frames.
   std::optional<int> packed_code_bits = {};  ///< Where `stored` is deeper than the file's codes.
   std::optional<double> frames_per_second = {};
@@ -78,6 +79,7 @@ struct OutputImage {
   int depth_bits = 8;
   Signal signal = {};
   double pixel_aspect = 1;
+  bool wraps = false;
   int band_rows = default_band_rows;  ///< What `render` does best.
   std::function<void(int y, const Image& into)> render = {};
 

@@ -62,6 +62,16 @@ Orientation exif_orientation(const jpeg_decompress_struct& codec) {
   return {};
 }
 
+/// By the XMP that cameras and stitchers write. A part of a sphere has another shape.
+bool is_photo_sphere(const jpeg_decompress_struct& codec) {
+  for (jpeg_saved_marker_ptr marker = codec.marker_list; marker != nullptr; marker = marker->next) {
+    const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
+    if (data.find("equirectangular", data.find("GPano:ProjectionType")) != std::string_view::npos)
+      return codec.image_width == 2 * codec.image_height;
+  }
+  return false;
+}
+
 }  // namespace
 
 ImageFile parse_jpeg(std::string_view bytes) {
@@ -97,6 +107,7 @@ ImageFile parse_jpeg(std::string_view bytes) {
   });
   ImageFile file =
       image_file_of("JPEG", exif_orientation(codec).upright(pixels), {.transfer = Transfer::srgb});
+  file.wraps = is_photo_sphere(codec);
   if (profile != nullptr) file.tag([&] { return signal_of_icc_profile({profile, profile_size}); });
   if (codec.X_density > 0 && codec.Y_density > 0) file.pixel_aspect = 1.0 * codec.Y_density / codec.X_density;
   return file;

@@ -26,6 +26,12 @@ double Brightnesses::mean_between(double low_share, double high_share) const {
   return sum / (kept(total_weight_) - kept(0));
 }
 
+double Brightnesses::share_above(double stops) const {
+  double above = 0;
+  for (const WeightedStops& sample : sorted_) above += sample.stops > stops ? sample.weight : 0;
+  return above > 0 ? above / total_weight_ : 0;
+}
+
 std::optional<double> Meter::target_stops(const Brightnesses& over_grey) const {
   if (over_grey.is_empty()) return std::nullopt;
   const double typical = over_grey.trimmed_mean(trim);

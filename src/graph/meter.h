@@ -23,6 +23,7 @@ class Brightnesses {
   [[nodiscard]] double trimmed_mean(double trim) const { return mean_between(trim, 1 - trim); }
   /// About the 98th percentile.
   [[nodiscard]] double highlights() const { return mean_between(0.97, 0.99); }
+  [[nodiscard]] double share_above(double stops) const;
 
  private:
   [[nodiscard]] double mean_between(double low_share, double high_share) const;

@@ -117,6 +117,7 @@ std::string PictureJob::scene_recipe(const Subject& subject) const {
   }
   const InputOptions& input = options.input;
   digest.add(input.layer.value_or("")).add(input.input_space.value_or("")).add(input.white_nits.value_or(0));
+  digest.add(input.wrap).add(timeline.frame);
   digest.add(join(input.element, "\n")).add(join(options.look.import.corona, "\n"));
   digest.add(options.output.size.value_or("")).add(options.look.peak_nits.value_or(0));
   digest.add_all(timeline.readings).add(timeline.peak_nits.value_or(0));
@@ -139,9 +140,9 @@ std::string PictureJob::recipe(const Subject& subject) const {
 Notes notes_on_choice(const Subject& subject, const Pipeline& pipeline) {
   const ImageFile& file = subject.scene.file;
   Notes notes{{Note::Kind::choice,
-               {fmt::format("{}{}{}, look {}", file.layer.empty() ? "" : "layer " + file.layer + ", ",
+               {fmt::format("{}{}{}{}, look {}", file.layer.empty() ? "" : "layer " + file.layer + ", ",
                             pipeline.scene().signal->describe(), file.is_tagged ? "" : " (untagged)",
-                            subject.chosen.name)}}};
+                            file.wraps ? ", a panorama" : "", subject.chosen.name)}}};
   append(notes, subject.chosen.notes);
   return notes;
 }

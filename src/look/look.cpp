@@ -103,10 +103,12 @@ Step& Look::add(std::string_view type, const Origin& origin, const std::string& 
 Step& Look::add_from_text(std::string_view text, const Origin& origin, Placing placing) {
   text = trim(text);
   const std::string_view type = text.substr(0, text.find_first_of(" \t"));
-  const std::vector<Assignment> assignments = parse_assignments(text.substr(type.size()));
+  std::vector<Assignment> assignments = parse_assignments(text.substr(type.size()));
   const auto id = std::ranges::find(assignments, "id", &Assignment::first);
   Step added = add(type, origin, id != assignments.end() ? std::string(id->second) : "");
   steps.pop_back();
+  std::ranges::stable_partition(assignments,
+                                [&](const Assignment& each) { return added.args.is_declaring(each.first); });
 
   std::optional<std::size_t> index;
   for (const auto& [key, value] : assignments) {
@@ -124,8 +126,12 @@ Step& Look::add_from_text(std::string_view text, const Origin& origin, Placing p
 std::size_t Look::index_of(std::string_view id) { return &step(id) - steps.data(); }
 
 std::size_t Look::place_by_role(const Step& step) {
+  if (step.stage->role == Role::light_mix) return end_of_light_mix();
   if (!step.stage->works_on_scene_light()) return steps.size();
   std::size_t index = end_of_scene_light();
+  while (index > 0 && steps[index - 1].stage->role == Role::local_tone &&
+         step.stage->role != Role::local_tone)
+    --index;
   for (const std::string& read :
        {step.input, step.stage->takes_second_picture() ? step.args.text_or("from", "") : ""}) {
     if (!read.empty()) index = std::max(index, index_of(read) + 1);
@@ -154,6 +160,11 @@ void Look::remove(const std::string& id) {
   steps.erase(steps.begin() + static_cast<std::ptrdiff_t>(index));
 }
 
+std::size_t Look::end_of_light_mix() const {
+  const auto mixes = [](const Step& each) { return each.stage->role == Role::light_mix; };
+  return std::ranges::find_if_not(steps, mixes) - steps.begin();
+}
+
 std::size_t Look::end_of_scene_light() const {
   const auto first = [&](const auto& is_wanted) -> std::size_t {
     return std::ranges::find_if(steps, is_wanted) - steps.begin();
@@ -168,11 +179,28 @@ std::size_t Look::end_of_scene_light() const {
   });
 }
 
-bool Look::aim_at_display(double peak_nits) {
-  const auto mapper = std::find_if(steps.rbegin(), steps.rend(), [](const Step& each) {
-    return each.enabled && each.stage->role == Role::tone_mapper;
+std::optional<double> Look::display_peak_nits() const {
+  const auto last = std::find_if(steps.rbegin(), steps.rend(), [](const Step& each) {
+    const std::string& key = each.stage->peak_key;
+    return each.enabled && !key.empty() && each.args.is_given(key) && each.args.has(key);
   });
-  if (mapper == steps.rend() || mapper->stage->peak_key.empty()) return false;
+  return last != steps.rend() ? std::optional(last->args.number(last->stage->peak_key)) : std::nullopt;
+}
+
+Step* Look::step_for_display() {
+  const auto mapper = std::find_if(steps.rbegin(), steps.rend(), [](const Step& each) {
+    return each.enabled && (each.stage->role == Role::tone_mapper || !each.stage->peak_key.empty());
+  });
+  if (mapper != steps.rend() && !mapper->stage->peak_key.empty()) return &*mapper;
+  // A LUT or a formula may be doing the tone mapper's job.
+  const auto grades = [](const Step& each) { return each.enabled && each.stage->role == Role::grade; };
+  if (mapper == steps.rend() && (keeps_own_encoding() || std::ranges::none_of(steps, grades))) return nullptr;
+  return &add(general_hdr_stage().type, {"", Error::Kind::wrong_call});
+}
+
+bool Look::aim_at_display(double peak_nits) {
+  Step* mapper = step_for_display();
+  if (mapper == nullptr) return false;
   Origin::of({"peak_nits", to_text(peak_nits)}).blame([&] {
     mapper->args.set(mapper->stage->peak_key, peak_nits);
   });
@@ -186,14 +214,7 @@ bool Look::aim_at_display(double peak_nits) {
 }
 
 void refuse_hdr_display() {
-  Names able;
-  for (const Stage& stage : catalogue()) {
-    if (!stage.peak_key.empty()) able.push_back(stage.type);
-  }
-  wrong_option(
-      {"peak_nits"},
-      fmt::format("only the stages {} can map to an HDR display, and none is the look's last tone mapper",
-                  join(able)));
+  wrong_option({"peak_nits"}, "the look has no tone mapper to map to an HDR display with");
 }
 
 void Look::set_number(std::string_view name, double value) {

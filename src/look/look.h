@@ -37,7 +37,7 @@ inline constexpr const char* own_encoding = "own";
 /// Where a stage goes when nothing says.
 enum class Placing {
   last,
-  by_role,  ///< Before the tone mapper if it works on scene light, and otherwise last.
+  by_role,  ///< A light mix first, other work on scene light before the tone mapper, and the rest last.
 };
 
 enum class Side { before, after };
@@ -47,6 +47,7 @@ struct Look {
   Arguments input{input_parameters()};
   std::vector<Step> steps;
   Arguments output{output_parameters()};
+  bool is_unchosen = false;  ///< It is what scene light gets with no look named, so another may be suggested.
 
   /// Appends a stage. With no `id` it gets its type, numbered from 2 if that is taken.
   Step& add(std::string_view type, const Origin& origin = {}, const std::string& id = {});
@@ -63,12 +64,18 @@ struct Look {
   /// An unknown id is an error that suggests the nearest.
   Step& step(std::string_view id);
 
+  /// The index after the steps that remake the scene from its parts.
+  [[nodiscard]] std::size_t end_of_light_mix() const;
   /// The index of the step at which the picture stops being scene light, or else the number of steps.
   [[nodiscard]] std::size_t end_of_scene_light() const;
 
   [[nodiscard]] bool keeps_own_encoding() const { return input.text("encoding") == own_encoding; }
 
-  /// Makes its last tone mapper map to an HDR display. False, and unchanged, if it has none that can.
+  /// What its last stage that can reach an HDR display has been given.
+  [[nodiscard]] std::optional<double> display_peak_nits() const;
+
+  /// Makes it map to an HDR display: by its last tone mapper's own form, or else by one more stage. False,
+  /// and unchanged, if nothing in it can be mapping tones.
   [[nodiscard]] bool aim_at_display(double peak_nits);
 
   /// For a name such as `cdl.slope[0]`. This changes the look, where `live_slot` changes a plan.
@@ -87,6 +94,7 @@ struct Look {
  private:
   [[nodiscard]] std::size_t index_of(std::string_view id);
   [[nodiscard]] std::size_t place_by_role(const Step& step);
+  [[nodiscard]] Step* step_for_display();
   Step& insert(Step step, std::size_t index);
 };
 

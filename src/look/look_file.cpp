@@ -102,11 +102,14 @@ class LookReader {
     const Origin origin = at(type_node->source());
     Step& step = origin.blame([&]() -> Step& { return look_.add(type, origin, id); });
     for (const auto& [key, value] : *table) {
+      if (step.args.is_declaring(key.str())) read_argument(step.args, key.str(), value);
+    }
+    for (const auto& [key, value] : *table) {
       if (key == "enabled") {
         step.enabled = value_of<bool>(value, key.str(), "true or false");
       } else if (key == "input") {
         step.input = value_of<std::string>(value, key.str(), "text");
-      } else if (key != "type" && key != "id") {
+      } else if (key != "type" && key != "id" && !step.args.is_declaring(key.str())) {
         read_argument(step.args, key.str(), value);
       }
     }

@@ -32,7 +32,11 @@ Signal file_signal(const Signal& last, const Arguments& output) {
 void encode_for_file(WorkingPicture& picture, const Arguments& output) {
   if (picture.signal.transfer == Transfer::ictcp)
     fail("ICtCp has no integer codes; write an EXR, or add the stage 'linear'");
-  if (picture.signal.is_linear()) picture.convert_to(file_signal(picture.signal, output));
+  const Signal wanted{.transfer = transfer_named(output.text_or("encoding", "srgb"))};
+  const bool has_outgrown_its_codes = picture.signal.referred == Referred::hdr_display &&
+                                      !picture.signal.is_absolute() && wanted.is_absolute();
+  if (picture.signal.is_linear() || has_outgrown_its_codes)
+    picture.convert_to(file_signal(picture.signal, output));
 }
 
 /// H.273 has code points for more, but none for what ICC profiles commonly hold beside these.

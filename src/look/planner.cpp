@@ -38,12 +38,22 @@ Signal signal_for(const Stage& stage, const Signal& own) {
   return signal;
 }
 
+/// As it leaves scene light, or better, as a tone mapper first gets it.
+void note_unmapped_light(WorkingPicture& picture, const Stage& next) {
+  const bool is_about_to_be_mapped =
+      next.role == Role::tone_mapper && picture.signal.referred != Referred::sdr_display;
+  if (picture.unmapped && !is_about_to_be_mapped) return;
+  WorkingPicture light = picture;
+  light.set_premultiplied(false);
+  light.convert_to(light.signal.linear());
+  picture.unmapped = {largest(light.colour), light.shape};
+}
+
 Look look_for(const Target& target, const Look& shared, const SceneDescription& scene) {
   Look look = target.look.value_or(shared);
   if (!target.peak_nits || look.aim_at_display(*target.peak_nits)) return look;
-  const auto maps = [](const Step& step) { return step.enabled && step.stage->role == Role::tone_mapper; };
   const bool is_finished = look.keeps_own_encoding() && scene.signal && !scene.signal->is_linear();
-  if (!is_finished || std::ranges::any_of(look.steps, maps)) refuse_hdr_display();
+  if (!is_finished) refuse_hdr_display();
   return look;
 }
 
@@ -54,6 +64,7 @@ class Planner {
 
   void add(const Look& look, const Branch& branch) {
     const std::size_t shared_steps = count_shared_steps(look, branch);
+    display_peak_nits_ = look.display_peak_nits();
     planned_.input = input_signal(look);
     WorkingPicture picture = shared_steps > 0 ? resume_after(look, shared_steps) : read_scene(look, branch);
     const std::size_t end_of_scene_light = look.end_of_scene_light();
@@ -85,6 +96,9 @@ class Planner {
         first_->look.input != look.input || !first_->input.primaries.matches(input_signal(look).primaries))
       return 0;
     auto end = std::ranges::mismatch(look.steps, first_->look.steps, &Step::does_the_same_as).in1;
+    if (look.display_peak_nits() != first_->look.display_peak_nits())
+      end = std::find_if(look.steps.begin(), end,
+                         [](const Step& step) { return step.stage->role == Role::local_tone; });
     while (end != look.steps.begin() && !std::prev(end)->enabled) --end;
     return end - look.steps.begin();
   }
@@ -147,8 +161,11 @@ class Planner {
       if (picture.own_signal) picture.convert_to(signal_for(stage, *picture.own_signal));
       check_signal(stage.takes, picture.signal, step.origin.kind);
       const Signal given = picture.signal;
+      if (is_past_scene_light) note_unmapped_light(picture, stage);
       build(stage, {step.args, picture, planned_, assets_, step.id, branch.target.pointwise,
-                    branch.target.stays_live});
+                    branch.target.stays_live, display_peak_nits_});
+      if (stage.role != Role::exposure && stage.role != Role::primaries && stage.role != Role::light_mix)
+        picture.is_only_exposed = false;
       const bool has_new_signal = !picture.signal.has_encoding_of(given) ||
                                   picture.signal.referred != given.referred ||
                                   !picture.signal.primaries.matches(given.primaries);
@@ -194,6 +211,7 @@ class Planner {
   PlannedLook& planned_;
   Assets& assets_;
   std::optional<FirstBranch> first_;
+  std::optional<double> display_peak_nits_;
 };
 
 }  // namespace

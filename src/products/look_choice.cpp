@@ -29,8 +29,10 @@ ChosenLook starting_look(const LookOptions& options, const InputFiles& files, co
   if (options.look && options.look != default_look)
     return named_look(*options.look, options.import, files, image);
   if (!options.look && !options.stage.empty()) return {{}, "of the stages given"};
-  return ask_products(&Product::own_look, image, options.import, files)
-      .value_or(ChosenLook{built_in_look(look_for_light), look_for_light});
+  if (auto own = ask_products(&Product::own_look, image, options.import, files)) return *own;
+  ChosenLook usual{built_in_look(look_for_light), look_for_light};
+  usual.look.is_unchosen = true;
+  return usual;
 }
 
 void check_product_options(const ChosenLook& chosen, const ImageFile* image, const ImportOptions& options) {
@@ -60,7 +62,8 @@ void prepend_exposure(Look& look, const std::string& stops) {
     Arguments& args = look.add("exposure", origin, "input-exposure").args;
     args.set("stops", args.parameter("stops").parsed(stops));
   }
-  std::rotate(look.steps.begin(), look.steps.end() - 1, look.steps.end());
+  std::rotate(look.steps.begin() + static_cast<std::ptrdiff_t>(look.end_of_light_mix()), look.steps.end() - 1,
+              look.steps.end());
 }
 
 }  // namespace

@@ -28,9 +28,11 @@ const Stage& stage_of_type(std::string_view type) {
   fail("unknown stage '{}'; {}", excerpt(type), suggest(type, types));
 }
 
+const Stage& general_hdr_stage() { return stage_of_type("hdr_highlights"); }
+
 std::string name_of(Role role) {
-  return std::array{"exposure", "scene light", "resize", "primaries", "tone mapper", "grade", "encoding"}
-      [static_cast<std::size_t>(role)];
+  return std::array{"light mix", "exposure",    "scene light", "resize",  "local tone",
+                    "primaries", "tone mapper", "grade",       "encoding"}[static_cast<std::size_t>(role)];
 }
 
 std::string name_of(Fidelity fidelity) {

@@ -6,6 +6,15 @@
 #include "core/fail.h"
 
 namespace tonemill {
+namespace {
+
+void check_extent(Extent given, Extent wanted) {
+  if (given != wanted)
+    fail("its second picture is {} x {}, not {} x {}", given.width, given.height, wanted.width,
+         wanted.height);
+}
+
+}  // namespace
 
 void WorkingPicture::set_premultiplied(bool wanted) {
   if (!alpha || premultiplied == wanted) return;
@@ -51,11 +60,6 @@ Parameters second_input_parameters() {
 }
 
 std::optional<Value> Context::second_input() const {
-  const auto check_extent = [&](Extent given, Extent wanted) {
-    if (given == wanted) return;
-    fail("its second picture is {} x {}, not {} x {}", given.width, given.height, wanted.width,
-         wanted.height);
-  };
   const bool is_file = args.has("file") || args.has("layer");
   if (args.has("from")) {
     if (is_file) fail("give either from, or file and layer");
@@ -65,14 +69,18 @@ std::optional<Value> Context::second_input() const {
     return convert(earlier.colour, earlier.signal, picture.signal) * (picture.gain / earlier.gain);
   }
   if (!is_file) return std::nullopt;
+  if (!args.has("file")) return other_layer(args.text("layer"));
   needs("a second picture");
-  SecondPicture light;
-  if (args.has("file")) {
-    light =
-        assets.light(args.text("file"), args.has("layer") ? std::optional(args.text("layer")) : std::nullopt);
-  } else if (draft.scene.other_layer) {
-    light = draft.scene.other_layer(args.text("layer"));
-  }
+  return add_second_source(
+      assets.light(args.text("file"), args.has("layer") ? std::optional(args.text("layer")) : std::nullopt));
+}
+
+Value Context::other_layer(const std::string& name) const {
+  needs("a second picture");
+  return add_second_source(draft.scene.other_layer ? draft.scene.other_layer(name) : SecondPicture());
+}
+
+Value Context::add_second_source(const SecondPicture& light) const {
   const Extent stored = draft.resized_from.value_or(extent());
   if (light.pixels && draft.scene.has_extent) check_extent(light.pixels->extent, stored);
   draft.second_inputs.push_back(light.pixels);
@@ -82,6 +90,12 @@ std::optional<Value> Context::second_input() const {
       picture.shape.with(stored)};
   second.resize(extent(), plan);
   return second.colour * picture.gain;
+}
+
+Value Context::frame() const {
+  Value number = plan.add_uniform("input.frame", 0);
+  draft.frame_slot = number->index;
+  return number;
 }
 
 Value Context::expose(const Value& c, const Value& scale) const {

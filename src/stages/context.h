@@ -23,12 +23,20 @@ struct WorkingPicture {
   int sample_images = 1;
   /// What the exposure stages so far have multiplied the scene by. A second input gets the same.
   Value gain = 1;
+  bool is_only_exposed = true;    ///< So the file's other layers still add up to it.
   bool light_has_spread = false;  ///< Beyond what alpha covers.
   /// The scene's own alpha, once `alpha` has been widened to cover light that lies outside it.
   std::optional<Value> scene_alpha = {};
   /// A finished picture's own signal, for as long as it is to go back to that.
   std::optional<Signal> own_signal = {};
+  /// The largest channel of the light that the tone mapper got.
+  std::optional<Raster> unmapped = {};
+  /// Where an SDR picture's white lies in this HDR one, if not at linear 1.
+  std::optional<double> sdr_white_nits = {};
 
+  [[nodiscard]] bool is_hdr() const {
+    return signal.referred == Referred::hdr_display || (own_signal && own_signal->is_absolute());
+  }
   /// Where alpha is zero the colour is light with no coverage, and passes through both ways unchanged.
   void set_premultiplied(bool wanted);
   /// Codes that were multiplied by alpha are divided by it before they are decoded.
@@ -95,6 +103,7 @@ struct Draft {
 
   Notes notes;
   std::optional<int> peak_slot;  ///< The uniform that is to hold the scene's measured peak, if a stage asked.
+  std::optional<int> frame_slot;
 
   /// What the enabled stage of that id gave.
   [[nodiscard]] const WorkingPicture& result_of(const std::string& id) const;
@@ -123,7 +132,8 @@ struct Context {
   Assets& assets;
   std::string id;
   std::optional<Pointwise> pointwise;
-  bool stays_live;  ///< The plan must serve for any values of its live parameters.
+  bool stays_live;                          ///< The plan must serve for any values of its live parameters.
+  std::optional<double> display_peak_nits;  ///< What the look maps to. Only for `Role::local_tone`.
 
   Plan& plan = draft.plan;
 
@@ -145,6 +155,12 @@ struct Context {
   /// The picture that `second_input_parameters` name, if any, in this one's signal and exposure.
   [[nodiscard]] std::optional<Value> second_input() const;
 
+  /// A layer of the file being rendered, likewise.
+  [[nodiscard]] Value other_layer(const std::string& name) const;
+
+  /// Its number in a sequence, and 0 for a still.
+  [[nodiscard]] Value frame() const;
+
   /// Scales the picture as an exposure.
   [[nodiscard]] Value expose(const Value& c, const Value& scale) const;
 
@@ -163,6 +179,9 @@ struct Context {
   /// A value of the picture's pixels, as an image.
   [[nodiscard]] Raster raster(const Value& pixel) const { return {pixel, picture.shape}; }
   [[nodiscard]] Signal& signal() const { return picture.signal; }
+
+ private:
+  [[nodiscard]] Value add_second_source(const SecondPicture& light) const;
 };
 
 }  // namespace tonemill

@@ -154,7 +154,10 @@ Parameter choice(const char* name, const char* initial, const Names& choices, co
           .choices = choices};
 }
 
-Parameter text(const char* name, const char* help) { return {name, Kind::text, {}, help}; }
+Parameter text(const char* name, const char* help, decltype(Parameter::declares) declares) {
+  return {.name = name, .kind = Kind::text, .help = help, .declares = declares};
+}
+
 Parameter file(const char* name, const char* help) { return {name, Kind::file, {}, help}; }
 
 std::string to_text(const Setting& setting) {
@@ -169,16 +172,36 @@ std::string to_text(const Setting& setting) {
 }
 
 const Parameter& Arguments::parameter(std::string_view name) const {
-  if (const auto found = std::ranges::find(*parameters_, name, &Parameter::name); found != parameters_->end())
+  if (const auto found = std::ranges::find(parameters(), name, &Parameter::name); found != parameters().end())
     return *found;
   Names names;
-  for (const Parameter& each : *parameters_) names.push_back(each.name);
+  for (const Parameter& each : parameters()) names.push_back(each.name);
   fail("unknown key '{}'; {}", excerpt(name), suggest(name, names));
 }
 
+bool Arguments::is_declaring(std::string_view name) const {
+  const auto found = std::ranges::find(*own_, name, &Parameter::name);
+  return found != own_->end() && found->declares != nullptr;
+}
+
 Arguments& Arguments::set(std::string_view name, const Setting& setting) {
-  given_.insert_or_assign(std::string(name), parameter(name).checked(setting));
+  const std::string key(name);  // `name` may lie among the parameters that are about to be replaced.
+  const Setting value = parameter(key).checked(setting);
+  if (is_declaring(key)) {
+    const auto* text = std::get_if<std::string>(&value);
+    declare(text != nullptr ? Origin{key}.blame([&] { return parameter(key).declares(*text); })
+                            : Parameters());
+  }
+  given_.insert_or_assign(key, value);
   return *this;
+}
+
+void Arguments::declare(const Parameters& more) {
+  Parameters all = *own_;
+  all.insert(all.end(), more.begin(), more.end());
+  std::erase_if(
+      given_, [&](const auto& entry) { return std::ranges::count(all, entry.first, &Parameter::name) == 0; });
+  with_declared_ = std::make_shared<Parameters>(std::move(all));
 }
 
 const Setting& Arguments::operator[](std::string_view name) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,6 +40,9 @@ struct Parameter {
 
   /// A live one becomes a uniform, and changes without a new plan. Any other is structural.
   bool is_live = false;
+  /// For text that brings parameters of its own, as a formula brings its sliders.
+  std::vector<Parameter> (*declares)(const std::string& text) = nullptr;
+  bool is_picked = false;  ///< A colour of the picture that the stage gets.
 
   /// `setting` in this parameter's own form, or an error that says what is wrong with it.
   [[nodiscard]] Setting checked(const Setting& setting) const;
@@ -64,7 +68,7 @@ Parameter points(const char* name, const char* help, decltype(Parameter::curve) 
 Parameter flag(const char* name, bool initial, const char* help);
 /// `initial` may be null, for none.
 Parameter choice(const char* name, const char* initial, const Names& choices, const char* help);
-Parameter text(const char* name, const char* help);
+Parameter text(const char* name, const char* help, decltype(Parameter::declares) declares = nullptr);
 Parameter file(const char* name, const char* help);
 
 /// As a look file spells it.
@@ -73,14 +77,17 @@ std::string to_text(const Setting& setting);
 /// The values given for a list of parameters, over their defaults.
 class Arguments {
  public:
-  explicit Arguments(const Parameters& parameters) : parameters_(&parameters) {}
+  explicit Arguments(const Parameters& parameters) : own_(&parameters) {}
 
-  [[nodiscard]] const Parameters& parameters() const { return *parameters_; }
+  /// With those that its text declares.
+  [[nodiscard]] const Parameters& parameters() const { return with_declared_ ? *with_declared_ : *own_; }
+  /// Such a key must be set before those that it declares.
+  [[nodiscard]] bool is_declaring(std::string_view name) const;
   /// An unknown name is an error that suggests the nearest.
   [[nodiscard]] const Parameter& parameter(std::string_view name) const;
 
   Arguments& set(std::string_view name, const Setting& setting);
-  bool operator==(const Arguments&) const = default;
+  bool operator==(const Arguments& other) const { return own_ == other.own_ && given_ == other.given_; }
 
   [[nodiscard]] const Setting& operator[](std::string_view name) const;
   [[nodiscard]] bool has(std::string_view name) const { return (*this)[name].index() != 0; }
@@ -109,8 +116,10 @@ class Arguments {
 
  private:
   [[nodiscard]] const Setting& needed(std::string_view name) const;
+  void declare(const Parameters& more);
 
-  const Parameters* parameters_;
+  const Parameters* own_;
+  std::shared_ptr<const Parameters> with_declared_;
   std::map<std::string, Setting, std::less<>> given_;
 };
 

@@ -23,9 +23,11 @@ enum class Fidelity {
 
 /// What a stage is for. It decides where the stage belongs in a look, and is all that other code asks of it.
 enum class Role {
+  light_mix,    ///< Remakes the scene from its parts, so it comes first.
   exposure,     ///< Scales scene light.
   scene_light,  ///< Does anything else to it.
   resize,       ///< Its input holds several samples for each pixel, so it makes the picture smaller.
+  local_tone,   ///< Evens it out for the display, so the rest of the work on it comes first.
   primaries,    ///< Says which primaries the stages after it get.
   tone_mapper,  ///< Gives light for a display.
   grade,        ///< Works on whatever it gets, usually a display's picture.
@@ -54,14 +56,14 @@ struct Stage {
   Value (*build)(Context& s, const Value& c) = nullptr;
   /// An approximate stage that is exact at some settings calls `Context::is_approximate` at the others.
   bool says_when_approximate = false;
-  /// For a tone mapper that reaches an HDR display: the key that takes the display's peak, in cd/m².
+  /// For a stage that reaches an HDR display: the key that takes the display's peak, in cd/m².
   std::string peak_key = {};
   Names camera_keys = {};  ///< Those whose job a meter does.
 
   [[nodiscard]] bool takes_second_picture() const {
     return std::ranges::count(parameters, "from", &Parameter::name) > 0;
   }
-  [[nodiscard]] bool works_on_scene_light() const { return role <= Role::resize; }
+  [[nodiscard]] bool works_on_scene_light() const { return role <= Role::local_tone; }
 
   [[nodiscard]] std::string first_sentence() const {
     return summary.substr(0, (summary + " ").find(". ") + 1);

@@ -138,6 +138,13 @@ void fuzz_exr(std::string_view bytes) {
   if (!is_slow) read_ends(file);
 }
 
+void fuzz_formula(std::string_view text) {
+  Look look;
+  Arguments& args = look.add("formula").args;
+  args.set("rgb", std::string(text));
+  plan_without_files(look);
+}
+
 /// A line for Corona's list of elements, one for the layer that is asked for, and then the parts' channels.
 void fuzz_layers(std::string_view bytes) {
   const std::vector<std::string_view> lines = split(bytes, "\n");
@@ -167,6 +174,7 @@ const std::map<std::string, std::function<void(std::string_view)>>& fuzz_targets
       {"look", [](Text bytes) { plan_without_files(parse_look(bytes, "look")); }},
       {"options", fuzz_options},
       {"editor", fuzz_editor},
+      {"formula", fuzz_formula},
       {"csv", read_rgb_csv},
       {"frames", fuzz_frames},
       {"names", fuzz_names},

@@ -90,6 +90,21 @@ function ImagePanel({ facts }: { facts: PictureFacts }): JSX.Element {
           />
         </div>
       )}
+      {(facts.isPanorama || facts.size[0] >= 2 * facts.size[1]) && (
+        <label class="row" title="Its left edge meets its right, so effects carry across the seam.">
+          Panorama
+          <input
+            type="checkbox"
+            checked={facts.isPanorama}
+            disabled={facts.isPanorama && !source.wraps}
+            onChange={() =>
+              edit((draft) => {
+                draft.source.wraps = !source.wraps;
+              })
+            }
+          />
+        </label>
+      )}
       {facts.frames.length > 1 && (
         <label class="row">
           Frame

@@ -1,12 +1,13 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
-import { stageOf, start } from "./api";
+import { useEffect, useState } from "preact/hooks";
+import { ask, stageOf, start } from "./api";
 import { Controls } from "./controls/Controls";
 import { chooseStage, Fidelity } from "./dialogs/AddStage";
 import { Icon, IconButton } from "./Icon";
 import { lookFault, sliders } from "./pipeline";
 import { changeStep, duplicateStep, moveStep, removeStep, unfolded } from "./steps";
-import type { Step } from "./types";
+import type { Parameter, Step } from "./types";
 import { edit, work } from "./work";
 
 const drag = signal<{ id: string; to: number } | null>(null);
@@ -62,9 +63,25 @@ function Grip({ id, index }: { id: string; index: number }): JSX.Element {
   );
 }
 
+/** The stage's own, and those that its text declares. Text with a mistake in it leaves them as they were. */
+function useParameters({ type, values }: Step): Parameter[] {
+  const own = stageOf(type).parameters;
+  const [all, setAll] = useState(own);
+  const declaring = JSON.stringify(
+    Object.fromEntries(own.filter((each) => each.declares).map(({ name }) => [name, values[name]])),
+  );
+  useEffect(() => {
+    if (own.some((each) => each.declares))
+      ask("parameters", { type, values: JSON.parse(declaring) }).then(setAll, () => {});
+    else setAll(own);
+  }, [type, own, declaring]);
+  return all;
+}
+
 function StepCard({ step, index, count }: { step: Step; index: number; count: number }): JSX.Element {
   const { id, type } = step;
   const stage = stageOf(type);
+  const parameters = useParameters(step);
   const isOpen = unfolded.value[id] ?? (count <= 3 || index === 0);
   const from = work.value.look.steps.findIndex((each) => each.id === drag.value?.id);
   const marks = [
@@ -110,7 +127,7 @@ function StepCard({ step, index, count }: { step: Step; index: number; count: nu
         <Controls
           type={type}
           id={id}
-          parameters={stage.parameters.map((each) => ({
+          parameters={parameters.map((each) => ({
             ...each,
             slider: sliders.value[`${id}.${each.name}`] ?? each.slider,
           }))}

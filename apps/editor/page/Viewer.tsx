@@ -121,11 +121,18 @@ function Frame(): JSX.Element {
     const isInside = x >= 0 && y >= 0 && x < pictureSize.value[0] && y < pictureSize.value[1];
     if (isInside) probed.value = { pixel: [Math.floor(x), Math.floor(y)], isPinned };
   };
+  const click = (at: Pair): void => {
+    if (!viewport.picking.value) return probeAt(at, !probed.value?.isPinned);
+    const [x, y] = viewport.pictureAt(at);
+    viewport.picking.value.take(x / pictureSize.value[0], y / pictureSize.value[1]);
+    viewport.picking.value = null;
+  };
   const view = detail.value;
   return (
     <div
       ref={frame}
       class="frame"
+      style={viewport.picking.value ? { cursor: "cell" } : undefined}
       role="application"
       aria-label="The picture"
       aria-busy={!view?.isExact}
@@ -146,7 +153,7 @@ function Frame(): JSX.Element {
         if (held.hasMoved) viewport.pin(held.place, at);
       }}
       onPointerUp={(event) => {
-        if (grab.current && !grab.current.hasMoved) probeAt(inFrame(event), !probed.value?.isPinned);
+        if (grab.current && !grab.current.hasMoved) click(inFrame(event));
         grab.current = null;
       }}
       onDblClick={(event) => {

@@ -22,6 +22,8 @@ interface Questions {
   lookRevision: [object, number];
   stamp: [{ path: string }, string];
   probe: [Work & { across: number; down: number }, T.ProbedStep[]];
+  pick: [Work & { id: string; across: number; down: number }, T.Triple];
+  parameters: [{ type: string; values: T.Values }, T.Parameter[]];
   curve: [Work, T.ToneCurve];
   points: [{ type: string; name: string; points: number[] }, number[]];
   command: [Work, string];

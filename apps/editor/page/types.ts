@@ -12,6 +12,10 @@ export interface Parameter {
   help: string;
   unit: string;
   choices: string[];
+  /** Its text brings more parameters, as a formula brings its sliders. */
+  declares: boolean;
+  /** It is a colour of the picture. */
+  isPicked: boolean;
   legal: Pair;
   slider: Pair;
 }
@@ -34,6 +38,7 @@ export interface Step {
 
 export interface Look {
   description: string;
+  isUnchosen?: boolean;
   input: Values;
   steps: Step[];
   output: Values;
@@ -51,6 +56,7 @@ export interface Source {
   layer: string | null;
   space: string | null;
   whiteNits: number | null;
+  wraps: boolean;
   corona: string[];
   lights: Light[] | null;
 }
@@ -99,6 +105,7 @@ export interface PictureFacts {
   isTagged: boolean;
   /** As an HDR screenshot is. */
   isInNits: boolean;
+  isPanorama: boolean;
   layer: string;
   layers: string[];
   lights: Light[];

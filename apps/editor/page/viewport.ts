@@ -13,6 +13,8 @@ export const chosenView = signal<{ zoom: number; centre: Pair } | null>(null);
 export const showsStops = signal(false);
 export const showsClipping = signal(false);
 /** Where the untouched picture ends, as a share of the frame. */
+/** Set while the next click on the picture is to pick a colour. It gets shares of the picture. */
+export const picking = signal<{ label: string; take: (across: number, down: number) => void } | null>(null);
 export const wipe = signal<number | null>(null);
 export const probed = signal<{ pixel: Pair; isPinned: boolean } | null>(null);
 

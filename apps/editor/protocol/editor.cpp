@@ -145,6 +145,7 @@ json Editor::work_on(const std::string& image, const InputOptions& input, const 
                     {"layer", or_null(input.layer)},
                     {"space", or_null(input.input_space)},
                     {"whiteNits", or_null(input.white_nits)},
+                    {"wraps", input.wrap},
                     {"corona", work["corona"]},
                     {"lights", nullptr}};
   work["bringsLook"] =
@@ -157,6 +158,7 @@ RenderOptions Editor::options_for(const json& source) const {
                         .look = {.given = given({})}};
   if (const json white = source.value("whiteNits", json()); !white.is_null())
     options.input.white_nits = white;
+  options.input.wrap = source.value("wraps", false);
   if (!is_corona_file(files().admit(source.at("path").get<std::string>()))) return options;
   options.look.import.corona = source.at("corona");
   append(options.look.import.corona, light_mix_settings(source.at("lights")));
@@ -172,10 +174,11 @@ json Editor::answer(const std::string& what, const json& request) {
   static const std::map<std::string, Method> methods{
       {"start", &Editor::start},     {"builtIn", &Editor::built_in}, {"open", &Editor::open},
       {"picture", &Editor::picture}, {"probe", &Editor::probe},      {"command", &Editor::command},
-      {"curve", &Editor::curve},     {"write", &Editor::write}};
+      {"curve", &Editor::curve},     {"write", &Editor::write},      {"pick", &Editor::pick}};
   if (methods.contains(what)) return (this->*methods.at(what))(request);
   if (what == "list") return workspace_.list(request.at("folder").get<std::string>());
   if (what == "addStage") return with_stage_added(request);
+  if (what == "parameters") return parameters_with_declared(request);
   if (what == "lookRevision") return previewer_.look_revision();
   if (what == "points") return point_curve(request.at("type"), request.at("name"), request.at("points"));
   if (what == "drawParameters") return open_draw_parameters(request, files());
@@ -281,6 +284,12 @@ json Editor::probe(const json& request) {
   return steps;
 }
 
+json Editor::pick(const json& request) {
+  show(request.at("source"));
+  return previewer_.pick(look_from_json(request.at("look")), request.at("id"), request.at("across"),
+                         request.at("down"));
+}
+
 json Editor::command(const json& request) {
   const std::string path = request.at("source").at("path");
   const RenderOptions options = options_for(request.at("source"));
@@ -289,6 +298,7 @@ json Editor::command(const json& request) {
   if (input.layer) words.push_back("--layer=" + *input.layer);
   if (input.input_space) words.push_back("--input-space=" + *input.input_space);
   if (input.white_nits) words.push_back("--white-nits=" + to_text(*input.white_nits));
+  if (input.wrap) words.emplace_back("--wrap");
   for (const std::string& setting : options.look.import.corona) append(words, {"--corona", setting});
   append(words, look_as_options(look_from_json(request.at("look"))));
   append(words, {"-o", "./" + Path(path).stem().string() + "-graded.png"});

@@ -47,6 +47,7 @@ class Editor {
   Json picture(const Json& request);
   Json probe(const Json& request);
   Json curve(const Json& request);
+  Json pick(const Json& request);
   Json command(const Json& request);
   Json write(const Json& request);
 

@@ -1,5 +1,7 @@
 #include "protocol/look_json.h"
 
+#include <algorithm>
+
 #include "core/paths.h"
 #include "stages/catalogue.h"
 
@@ -37,6 +39,8 @@ json parameters_json(const Parameters& parameters) {
                     {"help", each.help},
                     {"unit", each.unit},
                     {"choices", each.choices},
+                    {"declares", each.declares != nullptr},
+                    {"isPicked", each.is_picked},
                     {"legal", {each.legal.low, each.legal.high}},
                     {"slider", {each.slider.low, each.slider.high}}});
   }
@@ -56,7 +60,15 @@ json values_json(const Arguments& args) {
 }
 
 void read_values(const json& values, Arguments& args) {
-  for (const auto& each : values.items()) args.set(each.key(), setting_from_json(each.value()));
+  for (const auto& each : values.items()) {
+    if (args.is_declaring(each.key())) args.set(each.key(), setting_from_json(each.value()));
+  }
+  // The page keeps a slider's value after its formula has dropped it, in case it comes back.
+  const bool has_changing_keys = std::ranges::any_of(args.parameters(), &Parameter::declares);
+  for (const auto& each : values.items()) {
+    if (!has_changing_keys || std::ranges::count(args.parameters(), each.key(), &Parameter::name) > 0)
+      args.set(each.key(), setting_from_json(each.value()));
+  }
 }
 
 std::string typed_text(const std::string& text) {
@@ -103,6 +115,7 @@ json look_json(const Look& look) {
                      {"values", values_json(step.args)}});
   }
   return {{"description", look.description},
+          {"isUnchosen", look.is_unchosen},
           {"input", values_json(look.input)},
           {"steps", steps},
           {"output", values_json(look.output)}};
@@ -111,6 +124,7 @@ json look_json(const Look& look) {
 Look look_from_json(const json& json) {
   Look look;
   look.description = json.at("description");
+  look.is_unchosen = json.value("isUnchosen", false);
   read_values(json.at("input"), look.input);
   read_values(json.at("output"), look.output);
   for (const nlohmann::json& each : json.at("steps")) {
@@ -127,6 +141,12 @@ json with_stage_added(const json& request) {
   Step& step = look.add_from_text(request.at("type").get<std::string>(), {}, Placing::by_role);
   read_values(request.at("values"), step.args);
   return {{"look", look_json(look)}, {"id", step.id}};
+}
+
+json parameters_with_declared(const json& request) {
+  Arguments args(stage_of_type(request.at("type").get<std::string>()).parameters);
+  read_values(request.at("values"), args);
+  return parameters_json(args.parameters());
 }
 
 Names look_as_options(const Look& look) {

@@ -20,4 +20,7 @@ nlohmann::json with_stage_added(const nlohmann::json& request);
 /// The options of `render` that give this look.
 Names look_as_options(const Look& look);
 
+/// A stage's parameters, with those that its values declare.
+nlohmann::json parameters_with_declared(const nlohmann::json& request);
+
 }  // namespace tonemill

@@ -55,6 +55,7 @@ json describe_picture(const ImageFile& image, const ImportOptions& corona, const
              {"size", {image.display.width, image.display.height}},
              {"signal", image.signal.describe()},
              {"isTagged", image.is_tagged},
+             {"isPanorama", image.wraps},
              {"isInNits", image.signal.is_absolute()},
              {"layer", image.layer},
              {"layers", image.layers},

@@ -67,10 +67,10 @@ Look first_steps(const Look& whole, std::size_t count) {
 const Scene& Previewer::show(const std::string& path, const RenderOptions& options) {
   session_.reach().check(path);
   const InputOptions& input = options.input;
-  const std::string wanted =
-      join({path, file_stamp(path), input.layer.value_or(""), input.input_space.value_or(""),
-            to_text(input.white_nits.value_or(0)), join(options.look.import.corona, "\n")},
-           "\n");
+  const std::string wanted = join(
+      {path, file_stamp(path), input.layer.value_or(""), input.input_space.value_or(""),
+       to_text(input.white_nits.value_or(0)), to_text(input.wrap), join(options.look.import.corona, "\n")},
+      "\n");
   if (wanted == shown_) return scene_;
   session_.run([&] {
     scene_ = PictureJob{{path}, options, InputFiles(session_)}.subjects()[0].scene.surveyed();
@@ -114,6 +114,30 @@ std::vector<ProbedStep> Previewer::probe(const Look& look, double across, double
   Pipeline(look, scene_.description(), targets, InputFiles(session_)).render(scene_, sinks, still);
   std::ranges::reverse(steps);
   return steps;
+}
+
+Triple Previewer::pick(const Look& look, const std::string& id, double across, double down) {
+  constexpr int reach_pixels = 2;  // A render's noise would spoil one pixel.
+  const std::size_t count = std::ranges::find(look.steps, id, &Step::id) - look.steps.begin();
+  Triple sum{};
+  const auto add_around = [&](const OutputImage& image) {
+    const auto around = [](double share, int size) {
+      return pixels_between(share - 1.0 * reach_pixels / size, share + 1.0 * reach_pixels / size, size);
+    };
+    const auto [left, width] = around(across, image.extent.width);
+    const auto [top, height] = around(down, image.extent.height);
+    const Image rows = Image::planar({image.extent.width, height}, 3);
+    image.render(top, rows);
+    for (int i = 0; i < 3 * width * height; ++i)
+      sum[i % 3] += std::max(rows.get(left + i / 3 % width, i / 3 / width, i % 3), 0.0);
+  };
+  Pipeline(first_steps(look, count), scene_.description(), {{.alpha = AlphaPolicy::flatten}},
+           InputFiles(session_))
+      .render(scene_, add_around);
+  const double largest = std::ranges::max(sum);
+  if (largest == 0) fail("the picture is black there, so it has no colour to pick");
+  for (double& channel : sum) channel = std::round(1e4 * channel / largest) / 1e4;
+  return sum;
 }
 
 int Previewer::look_revision() {

@@ -42,6 +42,8 @@ class Previewer {
   View view(Look look, const ViewRequest& request);
   /// The pixel as it is read, then after each stage. The position is in shares of the picture.
   std::vector<ProbedStep> probe(const Look& look, double across, double down);
+  /// The colour around a place as the stage `id` gets it, scaled so that its largest channel is 1.
+  Triple pick(const Look& look, const std::string& id, double across, double down);
 
   /// It rises whenever a file that a look has read is found to have changed.
   int look_revision();

@@ -12,6 +12,7 @@ std::optional<std::string> control_for(const Option& option) {
                                                            {"folder", "tonemill edit --folder"}};
   if (option.name == "exposure")
     return option.value == "auto" ? "the stage auto_exposure" : "the stage exposure";
+  if (option.name == "look" && !option.value.empty()) return "the look " + option.value;
   const auto found = controls.find(option.name);
   return found != controls.end() ? std::optional(found->second) : std::nullopt;
 }

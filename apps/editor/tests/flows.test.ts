@@ -246,3 +246,35 @@ test("with no image it starts on a test card, in the current folder", async ({ e
   await editor.click("scene.exr");
   await editor.expectShown("scene.exr");
 });
+
+test("a formula's sliders appear as it is typed, and a mistake is shown at its column", async ({
+  editor,
+  page,
+}) => {
+  editor.makeScene();
+  await editor.open("scene.exr");
+  await editor.addStage("formula");
+  await editor.type("formula rgb", "x * (1 +");
+  await expect(page.getByRole("alert")).toContainText("column 9");
+  await editor.type("formula rgb", "k = slider(1, 0, 2); x * k");
+  await editor.type("formula k", "0.5");
+  await editor.expectShown("scene.exr --look gt7 --stage 'formula rgb=x * 0.5'");
+  await editor.type("formula rgb", "x * x");
+  await expect(page.getByLabel("formula k", { exact: true })).toHaveCount(0);
+  await editor.expectShown("scene.exr --look gt7 --stage 'formula rgb=x * x'");
+});
+
+test("a picked colour becomes grey", async ({ editor, page }) => {
+  writeFileSync(
+    editor.path("warm.pfm"),
+    Buffer.concat([
+      Buffer.from("PF\n64 64\n-1.0\n"),
+      Buffer.from(new Float32Array(64 * 64 * 3).map((_, i) => 0.4 / 2 ** (i % 3)).buffer),
+    ]),
+  );
+  await editor.open("warm.pfm");
+  await editor.addStage("white_balance");
+  await editor.click("Pick white_balance neutral");
+  await page.getByLabel("The picture").click();
+  await editor.expectShown("warm.pfm --look gt7 --stage 'white_balance neutral=1,0.5,0.25'");
+});

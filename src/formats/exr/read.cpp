@@ -130,6 +130,11 @@ void read_signal(const Imf::Header& header, const Imf::Header& first_header, Ima
   image.signal.gamma = gamma;
 }
 
+bool wraps_around(const Imf::Header& header) {
+  return (Imf::hasEnvmap(header) && Imf::envmap(header) == Imf::ENVMAP_LATLONG) ||
+         text_attribute(header, "wrapmodes").starts_with("periodic");
+}
+
 void read_time(const Imf::Header& header, ImageFile& image) {
   if (Imf::hasFramesPerSecond(header)) {
     const double rate = Imf::framesPerSecond(header);
@@ -187,6 +192,7 @@ ImageFile describe(const Path& path, const std::optional<std::string>& layer_nam
                   .channels = layer.channels,
                   .alpha = layer.alpha.empty() ? Alpha::none : Alpha::premultiplied,
                   .pixel_aspect = header.pixelAspectRatio(),
+                  .wraps = wraps_around(header) || wraps_around(first_header),
                   .stored = exr_pixels(path, header, layer),
                   .display = extent_of(header.displayWindow()),
                   .data_x = std::int64_t{header.dataWindow().min.x} - header.displayWindow().min.x,

@@ -39,6 +39,7 @@ std::string header_bytes(const OutputImage& image, Sample sample) {
   Imf::addChromaticities(header, {xy(red), xy(green), xy(blue), xy(white)});
   if (image.signal.referred == Referred::hdr_display)
     Imf::addWhiteLuminance(header, static_cast<float>(image.signal.nits_per_unit));
+  if (image.wraps) Imf::addWrapmodes(header, "periodic,clamp");
   if (!image.signal.is_linear())
     header.insert(exr_encoding_attribute, Imf::StringAttribute(image.signal.encoding_name()));
   Imf::StdOSStream stream;

@@ -172,7 +172,10 @@ Notes Batch::find_clips() {
                        {fmt::format("{}: taken as {} frames of a sequence", clip.name(), clip.files.size()),
                         {{"if they are not, add", {"stills"}}}}});
     }
-    for (const Clip::File& file : clip.files) items.push_back({file.path, file.number, &clip});
+    for (const Clip::File& file : clip.files) {
+      items.push_back({file.path, file.number, &clip});
+      if (clip.sequence) items.back().timeline.frame = file.number.value_or(0);
+    }
   }
   for (Item& item : items) {
     if (!frames || (item.number && std::ranges::binary_search(*frames, *item.number)))

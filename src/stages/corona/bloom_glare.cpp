@@ -2,7 +2,7 @@
 
 #include "core/fail.h"
 #include "stages/corona/corona.h"
-#include "stages/corona/lens.h"
+#include "stages/corona/kernels.h"
 #include "stages/stage.h"
 
 namespace tonemill::stages {
@@ -37,10 +37,10 @@ Value add_bloom_and_glare(Context& s, const Value& c) {
     kernels.push_back(moffat_kernel(extent, bloom_widths_pixels(args, size_pixels)));
     kernels.back().gain = s.number("bloom_intensity");
   }
-  const Streaks streaks{glare_line_count(args), args.number("rotation"),
-                        std::hypot(args.number("streak_blur") * size_pixels * 0.036, 2)};
-  if (s.may_hold(s.number("glare_intensity") > 0) && streaks.line_count > 0) {
-    kernels.push_back(streak_kernel(extent, streaks));
+  const Lines lines{glare_line_count(args), args.number("rotation"),
+                    std::hypot(args.number("streak_blur") * size_pixels * 0.036, 2)};
+  if (s.may_hold(s.number("glare_intensity") > 0) && lines.count > 0) {
+    kernels.push_back(power_law_kernel(extent, lines));
     kernels.back().gain = s.number("glare_intensity");
   }
   return c + apply_lens(s.plan, s.raster(bright), kernels);

@@ -1,5 +1,6 @@
+#include "stages/grade/lift_gamma_gain.h"
 #include "stages/corona/corona.h"
-#include "stages/stage.h"
+#include "stages/grade/sdr_grade.h"
 
 namespace tonemill::stages {
 
@@ -11,10 +12,10 @@ Stage corona_lift_gamma_gain() {
        numbers("gamma", {1, 1, 1}, {0.01, 100}, {0.5, 2}, "Moves mid-tones."),
        numbers("gain", {1, 1, 1}, {0, 100}, {0, 2}, "Moves white.")},
       [](Context& s, const Value& c) {
-        return in_corona_gamma(s, c, [&](const Value& x) {
-          return min(pow(((x - 1) * (2 - s.colour("lift")) + 1) * s.colour("gain"), 1 / s.colour("gamma")),
-                     max_light);
-        });
+        const auto grade = [&](const Value& codes) {
+          return lifted_and_gained(codes, s.colour("lift") - 1, s.colour("gamma"), s.colour("gain"));
+        };
+        return within_sdr(s, c, [&](const Value& sdr) { return in_corona_gamma(s, sdr, grade); });
       });
 }
 

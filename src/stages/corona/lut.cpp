@@ -1,6 +1,6 @@
 #include "colour/apply_lut.h"
 #include "stages/corona/corona.h"
-#include "stages/stage.h"
+#include "stages/grade/sdr_grade.h"
 
 namespace tonemill::stages {
 
@@ -32,7 +32,10 @@ Stage corona_lut() {
        number("opacity", 1, {0, 1}, {0, 1}, "", "The table's share of the result."),
        choice("space", "gamma", {"gamma", "log", "linear"}, "What the table is fed. Log is close to Cineon."),
        text("corona_path", "Where Corona finds the file, kept for export.")},
-      through_corona_lut);
+      [](Context& s, const Value& c) {
+        if (s.args.text("space") == "log") return through_corona_lut(s, c);
+        return within_sdr(s, c, [&](const Value& sdr) { return through_corona_lut(s, sdr); });
+      });
 }
 
 }  // namespace tonemill::stages

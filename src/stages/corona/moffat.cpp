@@ -3,7 +3,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "stages/corona/lens.h"
+#include "stages/corona/kernels.h"
 
 // The kernel is a sum of Gaussians: the pixel itself, up to two at full size, and then a pyramid's. Their
 // weights are fitted to its values at whole pixels, since on a small picture `a` is well under one.

@@ -1,7 +1,7 @@
 #include "colour/encoding.h"
 #include "core/fail.h"
 #include "stages/fromsoft/fromsoft.h"
-#include "stages/stage.h"
+#include "stages/grade/sdr_grade.h"
 
 namespace tonemill::stages {
 
@@ -58,7 +58,9 @@ Stage fromsoft_grade() {
                       "Sekiro keeps the cube as floats, and Elden Ring as halves rounded toward zero.")},
           .takes = any_signal,
           .role = Role::grade,
-          .build = grade_by_cube};
+          .build = [](Context& s, const Value& c) {
+            return within_sdr(s, c, [&](const Value& sdr) { return grade_by_cube(s, sdr); });
+          }};
 }
 
 }  // namespace tonemill::stages

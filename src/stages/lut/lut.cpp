@@ -5,7 +5,7 @@
 #include "colour/lut_spaces.h"
 #include "colour/primaries.h"
 #include "core/fail.h"
-#include "stages/stage.h"
+#include "stages/grade/sdr_grade.h"
 
 namespace tonemill::stages {
 
@@ -34,6 +34,28 @@ class LutApplication {
         light_(s.signal()) {}
 
   Value apply(const Value& c) {
+    if (!is_for_sdr()) return apply_as_it_comes(c);
+    return within_sdr(s_, c, [&](const Value& sdr) {
+      light_ = s_.signal();
+      return apply_as_it_comes(sdr);
+    });
+  }
+
+ private:
+  [[nodiscard]] bool is_for_sdr() const {
+    const auto is_sdr = [&](const std::string& name) {
+      if (name == "raw") return false;
+      const std::optional<Transfer> transfer = space_named(name).transfer;
+      return transfer && transfer != Transfer::linear && !Signal{.transfer = *transfer}.is_absolute();
+    };
+    // A stage that encodes as PQ just before a table says what that table takes.
+    const bool was_encoded_for_it =
+        light_.is_absolute() && !s_.picture.own_signal && !args_.is_given("space");
+    return !was_encoded_for_it && is_sdr(args_.text("space")) &&
+           is_sdr(args_.text_or("output", args_.text("space")));
+  }
+
+  Value apply_as_it_comes(const Value& c) {
     const std::string& space = args_.text("space");
     const bool is_encoded = !light_.is_linear();
     if (space == "raw" || (is_encoded && !args_.is_given("space"))) return on_bare_values(c);
@@ -57,7 +79,6 @@ class LutApplication {
                       out.decode(look_up(codes)), opacity_);
   }
 
- private:
   [[nodiscard]] Value look_up(const Value& codes) const {
     return table_(codes, args_.text("interpolation") == "trilinear" ? Interpolation::trilinear
                                                                     : Interpolation::tetrahedral);

@@ -36,6 +36,7 @@ Value eetf(Context& s, const Value& c) {
 
   const double peak_nits = s.args.number("target_peak_nits");
   s.signal().nits_per_unit = s.signal().peak_nits = peak_nits;
+  s.picture.sdr_white_nits = reference_white_nits;
   if (peak_nits > max_sdr_nits) s.signal().referred = Referred::hdr_display;
   return clamp(nits_from_pq(mix(Q(S_b), Q(S_w), E4)), D_b, D_w) / D_w;
 }

@@ -43,6 +43,7 @@ bool is_hdr(const Context& s) { return s.args.has("peak_nits"); }
 Value to_display(Context& s, const Value& c) {
   if (!is_hdr(s)) return gt7_operator(c, paper_white);
   s.signal().referred = Referred::hdr_display;
+  s.picture.sdr_white_nits = paper_white_nits;
   s.signal().peak_nits = s.args.number("peak_nits");
   return gt7_operator(c, s.number("peak_nits") / nits_per_frame_buffer_unit);
 }

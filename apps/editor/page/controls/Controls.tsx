@@ -6,6 +6,7 @@ import { IconButton } from "../Icon";
 import { nameOf } from "../paths";
 import type { Parameter, Setting, Values } from "../types";
 import { ColourPicker } from "./ColourPicker";
+import { PickButton } from "./PickButton";
 import { PointCurve } from "./PointCurve";
 import { NumberField, Slider } from "./Slider";
 
@@ -115,6 +116,7 @@ function Input(props: Props): JSX.Element {
     case "text":
       return (
         <input
+          spellcheck={false}
           aria-label={label}
           defaultValue={String(value ?? "")}
           key={value}
@@ -165,6 +167,7 @@ export function Controls(props: {
               value={props.values[name] ?? parameter.initial ?? undefined}
               onChange={set}
             />
+            {parameter.isPicked && <PickButton id={props.id} label={label} onChange={set} />}
             {name in props.values && (
               <IconButton icon="reset" label={`Reset ${label}`} onClick={() => set(undefined)} />
             )}

@@ -1,4 +1,4 @@
-#include "stages/corona/lens.h"
+#include "stages/spatial/lens.h"
 
 namespace tonemill::stages {
 

@@ -4,38 +4,13 @@
 #include <numbers>
 
 #include "graph/functions.h"
-#include "stages/corona/lens.h"
+#include "stages/spatial/lens.h"
 
 // Going down the pyramid and back, with a last blur, gives the lines their width, and a stencil at the bottom
-// their length. That blur is round, so within five widths of the light a streak is smoother than the power
-// law.
+// their length. That blur is round, so within five widths of the light a streak is smoother than its weights.
 
 namespace tonemill::stages {
 namespace {
-
-constexpr double streak_power = 2.43;
-
-/// Taps times pixels that the nearest stencil may cost. Past its reach a streak goes on at the next level,
-/// with the same light in each length but up to twice the width.
-constexpr double stencil_budget = 5e8;
-
-double streak_weight(double d) { return 0.033 / std::pow(d, streak_power); }
-
-/// Blurring along the line raises a power law, so take that off beforehand, to the second order in (σ / d)².
-double weight_before_blur(double d, double sigma) {
-  constexpr double p = streak_power;
-  constexpr double first = p * (p + 1) / 2;
-  constexpr double second = first * (p + 2) * (p + 3) / 4;
-  const double r = std::pow(sigma / d, 2);
-  return streak_weight(d) * std::exp(-first * r / (1 + (second / first - first / 2) * r));
-}
-
-double energy_of_half_a_line() {
-  constexpr int terms = 1000;
-  double sum = streak_weight(terms + 0.5) * (terms + 0.5) / (streak_power - 1);
-  for (int d = 1; d <= terms; ++d) sum += streak_weight(d);
-  return sum;
-}
 
 /// Cubic Lagrange weights for the pixels at -1, 0, 1 and 2. Unlike linear ones, they add no width.
 std::array<double, 4> cubic_weights(double t) {
@@ -86,37 +61,34 @@ class StencilSum {
 
 }  // namespace
 
-LensKernel streak_kernel(Extent extent, const Streaks& streaks) {
+LensKernel streak_kernel(Extent extent, const Lines& lines, const Falloff& falloff) {
   int base = 1;
-  while (lens_pyramid.sigma_pixels(base + 1) <= streaks.sigma_pixels) ++base;
-  const double diagonal = std::hypot(extent.width, extent.height);
-  const double base_pixels = std::ldexp(1.0 * extent.width * extent.height, -2 * base);
-  const double reach =
-      std::max(stencil_budget / base_pixels / (8 * streaks.line_count), 16.0);  // In a level's pixels.
+  while (lens_pyramid.sigma_pixels(base + 1) <= lines.sigma_pixels) ++base;
+  const double length = falloff.length_pixels;
+  const double reach = falloff.reach(std::ldexp(1.0 * extent.width * extent.height, -2 * base));
 
   std::vector<StencilSum> sums(base);
-  for (int level = base; level == base || std::ldexp(0.75 * reach, level - 1) < diagonal; ++level) {
+  for (int level = base; level == base || std::ldexp(0.75 * reach, level - 1) < length; ++level) {
     const double pixel_size = std::ldexp(1, level);
     const auto within = [&](double d, double limit) { return std::clamp(4 * (1 - d / limit), 0.0, 1.0); };
     const auto weight_at = [&](double d) {
       const double nearer_levels = level == base ? 0 : within(d, reach * pixel_size / 2);
-      return weight_before_blur(d, streaks.sigma_pixels) * (within(d, reach * pixel_size) - nearer_levels);
+      return falloff.weight_at(d) * (within(d, reach * pixel_size) - nearer_levels);
     };
     StencilSum& sum = sums.emplace_back();
-    for (int line = 0; line < streaks.line_count; ++line) {
-      const double turns = streaks.rotation_degrees / 180 + 1.0 * line / streaks.line_count;
-      sum.add_line(turns * std::numbers::pi, pixel_size, std::min(reach, diagonal / pixel_size + 8),
-                   weight_at);
+    for (int line = 0; line < lines.count; ++line) {
+      const double turns = lines.rotation_degrees / 180 + 1.0 * line / lines.count;
+      sum.add_line(turns * std::numbers::pi, pixel_size, std::min(reach, length / pixel_size + 8), weight_at);
     }
   }
-  double in_core = 2 * streaks.line_count * energy_of_half_a_line();
+  double in_core = falloff.energy;
   for (const StencilSum& sum : sums) in_core -= sum.total;
   sums[base].add(0, 0, in_core);
 
   const auto term = [=](Plan& plan, int level, const Raster& own) -> Value {
     if (level < base) return 0;
     return plan
-        .convolve(level == base ? lens_pyramid.widened(plan, own, level, streaks.sigma_pixels) : own,
+        .convolve(level == base ? lens_pyramid.widened(plan, own, level, lines.sigma_pixels) : own,
                   sums[level].stencil())
         .pixel;
   };
