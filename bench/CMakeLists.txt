@@ -1,4 +1,4 @@
-add_executable(tonemill-bench EXCLUDE_FROM_ALL main.cpp sequences.cpp timing.cpp)
+add_executable(tonemill-bench EXCLUDE_FROM_ALL main.cpp clips.cpp sequences.cpp timing.cpp)
 target_link_libraries(tonemill-bench PRIVATE tonemill_api)
 
 # A program of its own, so that the peer's libraries never meet ours.

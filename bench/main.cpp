@@ -213,6 +213,7 @@ int main(int argc, char** argv) {
     // Files first: a child's peak memory counts this process's at the moment it starts.
     if (wanted("files")) bench::file_to_file(setup);
     if (wanted("sequence")) bench::sequences(setup);
+    if (wanted("clip")) bench::clips(setup);
     if (wanted("memory")) bench::in_memory(setup, "gt7", "lut");
     if (wanted("aces2")) bench::in_memory(setup, "aces2", "aces2");
     if (wanted("xbox")) bench::xbox_bake();

@@ -18,4 +18,7 @@ inline constexpr const char* ffmpeg_filter =
 /// A sequence's rate and memory, and a very large still.
 void sequences(const Setup& setup);
 
+/// An HDR10 clip to SDR, beside a plain transcode and ffmpeg's own tone mapping.
+void clips(const Setup& setup);
+
 }  // namespace tonemill::bench

@@ -28,6 +28,10 @@ Libs: -L${libdir} -ltonemill
 install(FILES ${PROJECT_BINARY_DIR}/tonemill.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 if(WIN32)
+  # It stays a library of its own, as its licence asks, and is loaded from beside the program.
+  find_file(heif_dll libheif.dll PATH_SUFFIXES bin REQUIRED)
+  configure_file(${heif_dll} libheif.dll COPYONLY)
+  install(FILES ${heif_dll} TYPE BIN)
   return()
 endif()
 
@@ -50,5 +54,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, libvulkan1, xdg-utils")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, libheif1, libvulkan1, xdg-utils")
 include(CPack)

@@ -112,7 +112,8 @@ void bind_look(py::module_& module) {
 
 api::PreparedLook prepare(const std::optional<api::Look>& look, bool encode_floats,
                           const py::dict& keywords) {
-  const auto [input, looks, output, batch, time, session] = tonemill::python::render_options(keywords);
+  const auto [input, looks, output, batch, time, session, further_outputs] =
+      tonemill::python::render_options(keywords);
   const api::Options options{session.backend,  input.input_space, encode_floats,   looks.exposure,
                              looks.peak_nits,  input.white_nits,  output.size,     output.alpha,
                              output.no_dither, session.device,    session.threads, input.wrap};

@@ -18,12 +18,14 @@ std::string kind_of(const Field& field) {
 }
 
 std::map<std::string, Field> fields_of(RenderOptions& options) {
-  auto& [input, look, output, batch, time, session] = options;
+  auto& [input, look, output, batch, time, session, further_outputs] = options;
   ImportOptions& imported = look.import;
   return {{"layer", &input.layer},
           {"input_space", &input.input_space},
           {"white_nits", &input.white_nits},
           {"wrap", &input.wrap},
+          {"crop", &input.crop},
+          {"at", &input.at},
           {"element", &input.element},
           {"samples", &input.samples},
           {"weight", &input.weight},
@@ -45,6 +47,15 @@ std::map<std::string, Field> fields_of(RenderOptions& options) {
           {"sdr", &output.sdr},
           {"sdr_lut", &output.sdr_lut},
           {"overwrite", &output.overwrite},
+          {"quality", &output.quality},
+          {"codec", &output.codec},
+          {"output_space", &output.output_space},
+          {"background", &output.background},
+          {"dpi", &output.dpi},
+          {"keep_layers", &output.keep_layers},
+          {"keep_location", &output.keep_location},
+          {"burn_in", &output.burn_in},
+          {"watch", &batch.watch},
           {"format", &batch.format},
           {"frames", &batch.frames},
           {"shard", &batch.shard},
@@ -81,6 +92,14 @@ RenderOptions render_options(const py::dict& keywords) {
   RenderOptions options;
   const std::map<std::string, Field> fields = fields_of(options);
   for (const auto& keyword : keywords) {
+    if (keyword.first.cast<std::string>() == "further_outputs") {
+      for (const auto& [name, own] : keyword.second.cast<std::vector<std::pair<std::string, py::dict>>>()) {
+        const RenderOptions further = render_options(own);
+        options.further_outputs.push_back(
+            {name, further.output, further.look.peak_nits, further.batch.format});
+      }
+      continue;
+    }
     const auto take = [&]<class Value>(Value* field) { *field = keyword.second.cast<Value>(); };
     std::visit(take, fields.at(keyword.first.cast<std::string>()));
   }

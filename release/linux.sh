@@ -7,7 +7,8 @@ source release/recipes.sh
 
 glibc=2.28
 python_versions=(3.10 3.11 3.12 3.13 3.14)
-conda_libraries=(cli11 fmt glslang isa-l jxrlib lcms2 libavif libdeflate libhwy libjpeg-turbo 'libopencolorio>=2.5' libpng
+conda_libraries=(cli11 fmt glslang isa-l jxrlib lcms2 libavif libdeflate 'libheif=*=lgpl*' libhwy libjpeg-turbo libjxl libwebp-base
+  'libopencolorio>=2.5' libpng
   libtiff nlohmann_json 'openexr>=3.4' pugixml tbb-devel tomlplusplus xxhash zlib zstd)
 from_debian='libb64|libstb|vulkan-loader|vulkan-volk|cpp-httplib|cminpack' # conda-forge lacks them, or brings OpenSSL or BLAS along.
 

@@ -45,7 +45,7 @@ add_folder(stages PUBLIC tonemill_colour)
 add_folder(look PUBLIC tonemill_stages PRIVATE tomlplusplus::tomlplusplus)
 add_folder(backends PUBLIC tonemill_graph found::volk PRIVATE tonemill_simd found::glslang ${CMAKE_DL_LIBS})
 add_folder(formats PUBLIC tonemill_core PRIVATE tonemill_simd OpenEXR::OpenEXR PNG::PNG ZLIB::ZLIB PkgConfig::codecs
-           pugixml::pugixml found::b64 found::ocio)
+           pugixml::pugixml nlohmann_json::nlohmann_json found::b64 found::heif found::ocio)
 add_folder(analysis PUBLIC tonemill_colour tonemill_backends)
 add_folder(drawing PUBLIC tonemill_stages PRIVATE found::stb)
 add_folder(engine PUBLIC tonemill_look tonemill_backends tonemill_formats tonemill_analysis)

@@ -30,7 +30,6 @@ void expect_means(const Record& row, const std::string& window, const RowSource&
 TEST_F(Corpus, EveryImageMatchesItsFiguresOrIsRefusedByName) {
   SKIP_WITHOUT_SHARED();
   const std::map<std::string, std::string> refusals{{"exr/arnold_no_beauty.exr", "no colour channels"},
-                                                    {"other/bc6h.dds", "BC6H"},
                                                     {"exr/deep.exr", "no colour channels"},
                                                     {"exr/vray_unfinished.exr", "scan lines are missing"}};
   for (const Record& row : read_records(shared_path("corpus/expected.csv"))) {

@@ -67,12 +67,15 @@ TEST_F(Defaults, AWriteThatALibraryLetFailIsNotCommitted) {
   EXPECT_FALSE(exists(Path("out.png")));
 }
 
-TEST_F(Defaults, PaddingIsNotMeteredAndThePixelAspectIsRecorded) {
+TEST_F(Defaults, PaddingIsNotMeteredAndThePixelAspectIsHonoured) {
   const Imf::Header header(Imath::Box2i({0, 0}, {199, 99}), Imath::Box2i({10, 10}, {29, 19}), 2);
   write_test_exr("in.exr", header, {"R", "G", "B"}, [](int, int, int) { return 0.72; });
-  EXPECT_THAT(run("tonemill render in.exr --exposure auto -o out.png").err,
+  EXPECT_THAT(run("tonemill render in.exr --exposure auto -o out.exr").err,
               HasSubstr("the meter chose -2.00 stops"));
-  EXPECT_NEAR(open_image("out.png").pixel_aspect, 2, 1e-5);
+  EXPECT_NEAR(open_image("out.exr").pixel_aspect, 2, 1e-5);
+  run("tonemill render in.exr -o out.png");  // Viewers take a PNG's pixels for square.
+  EXPECT_EQ(open_image("out.png").display, (Extent{400, 100}));
+  EXPECT_EQ(open_image("out.png").pixel_aspect, 1);
 }
 
 TEST_F(Defaults, HugeAndNonFiniteSamplesSpoilNeitherMeterNorResizeNorBloom) {

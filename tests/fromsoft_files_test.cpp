@@ -166,7 +166,7 @@ TEST(GameParsers, EveryTruncationNamesThePlace) {
   const std::vector<std::pair<std::string, std::function<void(const std::string&)>>> files{
       {gparam_bytes(stormveil()), parse_gparam},
       {package(), parse_tpf},
-      {strip_dds(rotated), parse_dds},
+      {strip_dds(rotated), [](const std::string& bytes) { parse_dds(bytes); }},
       {wrap_dcx("hello"), unwrap_dcx}};
   for (const auto& file : files) {
     for (std::size_t size = 8; size < file.first.size(); size += 1 + size / 100) {

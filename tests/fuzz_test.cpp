@@ -10,8 +10,11 @@
 #include "formats/corona/coffi_container.h"
 #include "formats/fromsoft/dcx.h"
 #include "formats/image_file.h"
+#include "formats/metadata/gain_map_metadata.h"
+#include "formats/video/nut.h"
 #include "fuzz/targets.h"
 #include "game_files.h"
+#include "jobs/render.h"
 #include "look/look_file.h"
 #include "products/corona/import.h"
 #include "protocol/look_json.h"
@@ -50,6 +53,25 @@ Names exr_seeds() {
   Imf::saveDeepScanLineImage("a.exr", deep_header, deep);
   seeds.push_back(read_file("a.exr", 1));
   return seeds;
+}
+
+std::string bc6h_seed() {
+  write_image("a.dds", random_image({4, 4}, -2, 0), {}, 16);
+  constexpr std::size_t format_offset = 128;
+  return read_file("a.dds", 1).replace(format_offset, 1, 1, 95);
+}
+
+std::string gain_map_seed() {
+  write_image("a.exr", random_image({4, 2}, -2, 3), {}, 16);
+  render({{"a.exr"}, "a.jpg", {.look = {.peak_nits = 1000}}});
+  return read_file("a.jpg", 1);
+}
+
+std::string exif_seed() {
+  Metadata metadata;
+  metadata.add(Exif::artist, "An artist");
+  metadata.add_date("2026-05-04T03:02:01");
+  return metadata.exif.bytes({}, 300);
 }
 
 std::map<std::string, Names> good_inputs() {
@@ -100,11 +122,19 @@ std::map<std::string, Names> good_inputs() {
         R"(<unk3s><unk3 group_index="0" unk0C="1"><value_id>0</value_id></unk3></unk3s></gparam>)"}},
       {"tpf", {package}},
       {"dcx", {wrap_dcx(cube)}},
-      {"dds", {strip, picture_bytes("a.dds", 10), picture_bytes("a.dds", 16)}},
+      {"dds", {strip, picture_bytes("a.dds", 10), picture_bytes("a.dds", 16), bc6h_seed()}},
       {"exr", exr_seeds()},
       {"tiff", {picture_bytes("a.tif", 8), picture_bytes("a.tif", 32)}},
       {"pfm", {picture_bytes("a.pfm", 32)}},
-      {"jpeg", {picture_bytes("a.jpg", 8).insert(2, exif)}},
+      {"jpeg", {picture_bytes("a.jpg", 8).insert(2, exif), gain_map_seed()}},
+      {"exif", {exif.substr(4), exif_seed()}},
+      {"xmp", {gain_map_xmp({.highest_stops = {2, 2, 2}, .hdr_headroom_stops = 2})}},
+      {"gainmap", {iso_gain_map_bytes({.highest_stops = {2, 2, 2}, .hdr_headroom_stops = 2})}},
+      {"boxes", {picture_bytes("a.avif", 10)}},
+      {"nut", {nut_header({{2, 2}, {1, 30}}, "I420", {30, 1}) + nut_frame_header(7, 6) + "YYYYUV"}},
+      {"probe",
+       {R"({"streams":[{"index":0,"codec_type":"video","width":4,"height":2,"pix_fmt":"yuv420p10le","color_transfer":"smpte2084",)"
+        R"("avg_frame_rate":"30/1","side_data_list":[{"max_content":9,"max_luminance":"9/1"}]}],"format":{"duration":"1","tags":{"artist":"a"}}})"}},
       {"radiance",
        {"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\nEXPOSURE=2\nPRIMARIES=0 0 0 0 0 0 0 0\n\n-Y 2 +X 8\n\2\2\0\x08\x88\x40\x88\x20\x88\1\x88\x81\x40\x20\x10\x81\1\1\1\7"s}}};
   for (const std::string& name : built_in_look_names()) {

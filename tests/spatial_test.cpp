@@ -87,9 +87,9 @@ TEST_F(Spatial, BloomOverAnEmptyBackgroundStaysVisible) {
   write_test_exr("a.exr", {32, 32}, {"R", "G", "B", "A"},
                  [](int x, int, int c) { return (c == 3 ? 1 : 50) * (x < 8); });
   EXPECT_THAT(shell("tonemill render a.exr --stage bloom --stage gt7 -o b.png").err,
-              HasSubstr("flattened onto black"));
-  EXPECT_EQ(open_image("b.png").alpha, Alpha::none);
-  EXPECT_GT(read_image("b.png").get(9, 9, 0), 0.1);
+              HasSubstr("alpha is raised"));
+  const Image picture = read_image("b.png");
+  EXPECT_GT(picture.get(9, 9, 0) * picture.get(9, 9, alpha_channel), 0.1);
 }
 
 }  // namespace

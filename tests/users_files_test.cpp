@@ -125,8 +125,8 @@ TEST_F(UsersFiles, NoneIsLeftOutInSilence) {
     write_flat_exr(fmt::format("in/shot.{}.exr", frame), {1, 1, 1});
   for (const char* input : {"'in/shot.####.exr'", "in"})
     EXPECT_THAT(run(fmt::format("tonemill render {} -o out", input)).err, HasSubstr("rendered 8 of 8"));
-  write_file("in/other.jxl", "\xFF\x0A");
-  EXPECT_THAT(run("tonemill render in -o out", 1).err, HasSubstr("in/other.jxl: left out"));
+  write_file("in/other.psd", "8BPS");
+  EXPECT_THAT(run("tonemill render in -o out", 1).err, HasSubstr("in/other.psd: left out"));
 }
 
 TEST_F(UsersFiles, APipeInAFolderIsPassedOver) {

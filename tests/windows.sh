@@ -25,10 +25,11 @@ start_display() {
   export DISPLAY
 }
 
-# bin/tonemill runs the Windows program, with a stand-in for ffmpeg.exe on its PATH, and bin/cmd a batch file.
+# bin/tonemill runs the Windows program, with stand-ins for ffmpeg.exe and ffprobe.exe on its PATH, and bin/cmd a batch file.
 write_launcher() {
   mkdir "$scratch/bin"
   cp tests/windows/ffmpeg_bridge.sh "$windows_build/bridge"
+  cp "$windows_build"/bridge/{ffmpeg,ffprobe}.exe
   printf '#!/bin/bash\nWINEPATH=%q exec %q %q "$@"\n' "Z:$windows_build/bridge" "$wine" "$windows_build/tonemill.exe" >"$scratch/bin/tonemill"
   printf '#!/bin/bash\nWINEPATH=%q exec %q cmd /c "$@"\n' "Z:$windows_build" "$wine" >"$scratch/bin/cmd"
   chmod +x "$scratch"/bin/*
@@ -133,7 +134,7 @@ test_installer() (
   grep -qF '\Programs\Tonemill\tonemill.exe" edit "%1"' during
   for extension in exr hdr cxr; do registry query "HKCU\\Software\\Classes\\.$extension\\OpenWithProgids" | grep -q Tonemill.Image; done
   [[ -f $shortcut ]]
-  "$tools-objdump" -p "$installed"/{tonemill.exe,libtonemill.dll} | sed -n 's/.*DLL Name: //p' >imports
+  "$tools-objdump" -p "$installed"/{tonemill.exe,libtonemill.dll,libheif.dll} | sed -n 's/.*DLL Name: //p' >imports
   if grep -viE '^(api-ms-win-.*|kernel32|user32|gdi32|shell32|ole32|ntdll|advapi32|ws2_32)\.dll$' imports; then fail "These are not part of Windows"; fi
 
   "$tools-g++" -std=c++20 -static-libgcc -static-libstdc++ "$checkout/examples/library/render_ramp.cpp" -I"$installed/include" -L"$installed/lib" -ltonemill -o ramp.exe

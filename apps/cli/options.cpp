@@ -75,6 +75,7 @@ void add_input_options(CLI::App& command, InputOptions& options) {
       .add_option("--white-nits", options.white_nits,
                   "Where SDR white lies in an HDR screenshot; by default 203")
       ->type_name("NITS");
+  command.add_option("--at", options.at, "Take one frame of a clip, at this time")->type_name("SECONDS");
   command.add_flag("--wrap", options.wrap, "It is a panorama: its left edge meets its right");
 }
 

@@ -56,6 +56,8 @@ void Progress::tell_of_failure(const FileReport& file) const { print_for_script(
 void Progress::tell_of_one_picture(const FileReport& file) const {
   for (const Note& note : file.notes)
     say((note.kind == Note::Kind::choice ? file.input.string() + ": " : "") + worded(note.message));
+  if (file.failure) say(worded(*file.failure));
+  if (file.status == FileReport::Status::skipped) say(file.output.string() + " is up to date");
   print_for_script(facts_of(file, 1, 1));
 }
 
@@ -71,6 +73,7 @@ void Progress::tell_of(const FileReport& file) {
   } else {
     ++(file.status == FileReport::Status::skipped ? pass_->skipped : pass_->done);
   }
+  pass_->total = std::max(pass_->total, pass_->count());  // A clip's is a guess.
   print_for_script(facts_of(file, pass_->count(), pass_->total));
   show_pace(file);
 }
@@ -104,6 +107,7 @@ void Progress::end_pass() {
                     {"skipped", pass_->skipped},
                     {"failed", pass_->failed},
                     {"seconds", pass_->seconds()}});
+  pass_.reset();
 }
 
 void Progress::tell_of_gap(const Gap& gap) const {

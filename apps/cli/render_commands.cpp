@@ -10,17 +10,94 @@ namespace tonemill {
 namespace {
 
 constexpr const char* slurm_group = "Slurm";
+constexpr const char* output_group = "For the output that they follow";
+
+/// Those that each of several outputs has for itself.
+void add_output_options(CLI::App& command, OutputOptions& output) {
+  const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
+    return command.add_option(name, value, help)
+        ->type_name(type)
+        ->allow_extra_args(false)
+        ->group(output_group);
+  };
+  const auto add_flag = [&](const char* name, bool& value, const char* help) {
+    command.add_flag(name, value, help)->group(output_group);
+  };
+  add("--size", output.size, "WxH|W|xH|N%", "Resize in linear light, before the look");
+  add("--depth", output.depth, "BITS", "Bits: 8, 10 or 16 in a PNG; 16 or 32 in an EXR");
+  add_flag("--no-dither", output.no_dither, "Round to the nearest code");
+  add("--alpha", output.alpha, "auto|keep|flatten", "auto keeps it unless it is opaque or would hide light");
+  add("--background", output.background, "white|RRGGBB", "Lay a cut-out on this colour");
+  add("--quality", output.quality, "1-100", "Of a JPEG, JPEG XL, WebP, AVIF or video");
+  add("--codec", output.codec, "NAME",
+      "zip, piz, dwaa ... for an EXR; h264, hevc, av1, vp9, prores or prores-4444");
+  add("--output-space", output.output_space, "NAME|FILE",
+      "srgb, display-p3, adobe-rgb, prophoto, rec709, rec2020 or an ICC profile");
+  add("--dpi", output.dpi, "N", "The resolution to print at");
+  add_flag("--keep-layers", output.keep_layers, "Copy an EXR's other layers into the EXR that is written");
+  add_flag("--keep-location", output.keep_location, "Keep where the picture was taken");
+  add("--burn-in", output.burn_in, "frame|name", "Write this into a corner, for review; repeatable");
+}
+
+bool belongs_to_an_output(const CLI::Option& option) {
+  return option.get_group() == output_group || option.check_lname("peak-nits") ||
+         option.check_lname("format");
+}
+
+void let_options_repeat(CLI::App& command) {
+  for (CLI::Option* option : command.get_options()) {
+    const bool is_of_outputs = belongs_to_an_output(*option) || option->check_lname("output");
+    if (is_of_outputs && !option->check_lname("burn-in")) option->take_last();
+  }
+}
+
+/// With several outputs, such an option is for the one that it follows, or for all if it comes before the
+/// first.
+void deal_out_options(const CLI::App& command, RenderJob& job) {
+  std::vector<Names> words(1);
+  Names names;
+  std::map<const CLI::Option*, std::size_t> taken;
+  for (const CLI::Option* option : command.parse_order()) {
+    const auto value = [&] { return option->results().at(taken[option]++); };
+    if (option->check_lname("output")) {
+      names.push_back(value());
+      words.push_back(words[0]);
+    } else if (belongs_to_an_output(*option)) {
+      words.back().push_back("--" + option->get_lnames()[0] + "=" + value());
+    }
+  }
+  if (names.size() == 1) return;
+
+  std::vector<FurtherOutput>& outputs = job.options.further_outputs;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    FurtherOutput& output =
+        outputs.emplace_back(FurtherOutput{names[i], {.overwrite = job.options.output.overwrite}});
+    CLI::App own;
+    add_output_options(own, output.options);
+    own.add_option("--peak-nits", output.peak_nits);
+    own.add_option("--format", output.format);
+    let_options_repeat(own);
+    own.parse(Names(words[i + 1].rbegin(), words[i + 1].rend()));
+  }
+  if (job.options.output.sdr) wrong_option({"sdr"}, "it goes with one output");
+  job.output = outputs[0].name;
+  job.options.output = outputs[0].options;
+  job.options.look.peak_nits = outputs[0].peak_nits;
+  job.options.batch.format = outputs[0].format;
+  outputs.erase(outputs.begin());
+}
 
 void add_picture_options(CLI::App& command, RenderJob& job) {
   RenderOptions& options = job.options;
   OutputOptions& output = options.output;
-  command.add_option("input", job.sources, "Images, folders, globs, or sequences such as shot.####.exr")
+  command
+      .add_option("input", job.sources, "Images, clips, folders, globs, or sequences such as shot.####.exr")
       ->required()
       ->type_name("FILE");
   command
       .add_option("-o,--output", job.output,
-                  "A .png, .jpg, .tif, .exr, .pfm, .dds or .avif, with #### or * for several; a folder; an "
-                  ".mp4 or .mov")
+                  "A .png, .jpg, .tif, .exr, .pfm, .dds, .avif, .jxl or .webp, with #### or * for several; a "
+                  "folder; an .mp4 or .mov. Repeatable")
       ->required()
       ->type_name("FILE");
   add_overwrite(command, output.overwrite);
@@ -31,13 +108,11 @@ void add_picture_options(CLI::App& command, RenderJob& job) {
       ->allow_extra_args(false);
   command.add_flag("--samples", options.input.samples,
                    "The inputs are one sample each of the same pixels, for the resolve stage");
-  command.add_option("--size", output.size, "Resize in linear light, before the look")
-      ->type_name("WxH|W|xH|N%");
-  command.add_option("--depth", output.depth, "Bits: 8, 10 or 16 in a PNG; 16 or 32 in an EXR")
-      ->type_name("BITS");
-  command.add_flag("--no-dither", output.no_dither, "Round to the nearest code");
-  command.add_option("--alpha", output.alpha, "auto keeps it unless it is opaque or would hide light")
-      ->type_name("auto|keep|flatten");
+  command
+      .add_option("--crop", options.input.crop,
+                  "Take only this part, before the look; with no corner, the middle")
+      ->type_name("WxH+X+Y");
+  add_output_options(command, output);
   command.add_option("--sdr", output.sdr, "Beside an HDR10 output, write its SDR capture")->type_name("FILE");
   command.add_option("--sdr-lut", output.sdr_lut, "The Xbox table to make that capture with")
       ->type_name("FILE");
@@ -53,6 +128,7 @@ void add_batch_options(CLI::App& command, BatchOptions& batch, bool& as_json) {
       ->type_name("1-100,200-300x2");
   command.add_option("--shard", batch.shard, "Only the Kth of N shares, from 1")->type_name("K/N");
   command.add_flag("--resume", batch.resume, "Skip the outputs that are up to date");
+  command.add_flag("--watch", batch.watch, "Go on, and convert what arrives in the folder");
   command.add_flag("--json", as_json, "A line of JSON for each file, for scripts");
   command.add_flag("--stills", batch.stills, "Never take numbered files for a sequence");
   command
@@ -87,6 +163,7 @@ void add_render_options(CLI::App& command, RenderJob& job, bool& as_json) {
   add_picture_options(command, job);
   add_batch_options(command, job.options.batch, as_json);
   add_time_options(command, job.options.time);
+  let_options_repeat(command);
 }
 
 void add_slurm_options(CLI::App& command, SlurmJob& job) {
@@ -124,9 +201,11 @@ std::vector<Option> typed_options(const CLI::App& command) {
 struct RenderRequest {
   RenderJob job;
   bool as_json = false;
+  const CLI::App* command = nullptr;
 };
 
 void run_render(RenderRequest& request) {
+  deal_out_options(*request.command, request.job);
   const auto& [sources, output, options] = request.job;
   catch_interrupts();
   Progress progress(request.as_json);
@@ -146,8 +225,10 @@ void run_render(RenderRequest& request) {
 }  // namespace
 
 void add_render(CLI::App& app) {
-  CLI::App& command = *app.add_subcommand("render", "Turn HDR images and sequences into pictures or a video");
+  CLI::App& command =
+      *app.add_subcommand("render", "Turn HDR images, sequences and clips into pictures or a video");
   auto& request = state_for<RenderRequest>(command, run_render);
+  request.command = &command;
   add_render_options(command, request.job, request.as_json);
 }
 
@@ -159,6 +240,7 @@ void add_submit(CLI::App& app) {
   };
   CLI::App& command = *app.add_subcommand("submit", "Render a sequence on a Slurm farm");
   auto& request = state_for<Request>(command, [](Request& asked) {
+    deal_out_options(*asked.command, asked.job.render);
     asked.job.typed_options = typed_options(*asked.command);
     asked.job.as_argument = [](const Option& option) { return flag_of(option) + "=" + option.value; };
     Progress progress(false);

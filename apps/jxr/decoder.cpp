@@ -3,6 +3,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -28,11 +29,11 @@ Sample sample_of(const PKPixelInfo& info) {
   const bool is_rgb_or_grey = info.cfColorFormat == CF_RGB || info.cfColorFormat == Y_ONLY;
   if (is_rgb_or_grey && info.cbitUnit <= 32 * max_channels) {
     if (info.bdBitDepth == BD_8) return Sample::u8;
-    if (info.bdBitDepth == BD_16) return Sample::u16;
+    if (info.bdBitDepth == BD_16 || info.bdBitDepth == BD_10) return Sample::u16;
     if (info.bdBitDepth == BD_16F) return Sample::f16;
     if (info.bdBitDepth == BD_32F) return Sample::f32;
   }
-  give_up("unsupported JPEG XR pixel format: it is not RGB or grey of 8 or 16 bits, half or float");
+  give_up("unsupported JPEG XR pixel format: it is not RGB or grey of 8, 10 or 16 bits, half or float");
 }
 
 std::string standard_input() {
@@ -41,6 +42,18 @@ std::string standard_input() {
   while (const std::size_t count = std::fread(piece.data(), 1, piece.size(), stdin))
     bytes.append(piece.data(), count);
   return bytes;
+}
+
+/// In place, from the right, since each word of red, green and blue becomes three 16-bit codes.
+void spread_ten_bits(U8* row, std::ptrdiff_t width) {
+  for (std::ptrdiff_t x = width - 1; x >= 0; --x) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, row + 4 * x, sizeof word);
+    for (std::ptrdiff_t c = 0; c < 3; ++c) {
+      const auto code = static_cast<std::uint16_t>(((word >> (20 - 10 * c) & 1023) * 65535 + 511) / 1023);
+      std::memcpy(row + 6 * x + 2 * c, &code, sizeof code);
+    }
+  }
 }
 
 /// It frees nothing, since the process ends with it.
@@ -54,8 +67,8 @@ void decode(std::string& bytes) {
   PKPixelInfo info{};
   info.pGUIDPixFmt = &decoder->guidPixFormat;
   check(PixelFormatLookup(&info, LOOKUP_FORWARD));
-  JpegXrLayout layout{{}, 0, sample_of(info), (info.grBit & PK_pixfmtBGR) != 0};
-  layout.channel_count = static_cast<int>(info.cbitUnit / 8 / size_of(layout.sample));
+  JpegXrLayout layout{{}, 0, sample_of(info), (info.grBit & PK_pixfmtBGR) != 0, info.bdBitDepth == BD_10};
+  layout.channel_count = layout.is_ten_bit ? 3 : static_cast<int>(info.cbitUnit / 8 / size_of(layout.sample));
   if (layout.channel_count > max_channels)
     give_up("unsupported JPEG XR pixel format: it has too many channels");
   auto& [width, height] = layout.extent;
@@ -69,6 +82,7 @@ void decode(std::string& bytes) {
   decoder->WMP.wmiSCP.uAlphaMode = 0;
   const PKRect whole{0, 0, width, height};
   check(decoder->Copy(decoder, &whole, pixels, row_bytes));
+  for (int y = 0; layout.is_ten_bit && y < height; ++y) spread_ten_bits(pixels + row_bytes * y, width);
   std::fwrite(pixels, row_bytes, height, stdout);
   std::fwrite(&layout, sizeof layout, 1, stdout);
   if (std::fflush(stdout) != 0) give_up("the JPEG XR decoder could not hand back its pixels");

@@ -21,6 +21,8 @@ struct InputOptions {
   /// With one for each source, they are renders to merge: a number, %CHANNEL, or empty for the usual.
   std::vector<std::string> weight = {};
   bool wrap = false;  ///< It is a panorama whose left edge meets its right, whether or not it is tagged so.
+  std::optional<std::string> crop = {};  ///< 800x600+100+50, in its own pixels from the top left.
+  std::optional<double> at = {};         ///< The time in a clip, in seconds, of the one frame to take.
 };
 
 /// For a look that comes from another program's settings.
@@ -53,10 +55,26 @@ struct OutputOptions {
   std::optional<std::string> size = {};  ///< 1920x1080, 1920, x1080 or 50%.
   std::optional<int> depth = {};         ///< In bits.
   bool no_dither = false;
-  std::string alpha = "auto";               ///< Or "keep" or "flatten".
-  std::optional<std::string> sdr = {};      ///< Beside an HDR10 output, the file for its SDR capture.
-  std::optional<std::string> sdr_lut = {};  ///< The Xbox table to make that with.
-  bool overwrite = false;                   ///< Replace files that Tonemill did not write, too.
+  std::string alpha = "auto";                    ///< Or "keep" or "flatten".
+  std::optional<std::string> sdr = {};           ///< Beside an HDR10 output, the file for its SDR capture.
+  std::optional<std::string> sdr_lut = {};       ///< The Xbox table to make that with.
+  bool overwrite = false;                        ///< Replace files that Tonemill did not write, too.
+  std::optional<int> quality = {};               ///< From 1 to 100, for a format that loses something.
+  std::optional<std::string> codec = {};         ///< Of an EXR or a video.
+  std::optional<std::string> output_space = {};  ///< "display-p3", "adobe-rgb", "prophoto" or an ICC profile.
+  std::optional<std::string> background = {};    ///< To lay a cut-out on: "white" or "#f0e8d8".
+  std::optional<double> dpi = {};
+  bool keep_layers = false;  ///< From an EXR to an EXR.
+  bool keep_location = false;
+  std::vector<std::string> burn_in = {};  ///< "frame" and "name".
+};
+
+/// Another file from the same reading. It takes none of the first one's `OutputOptions` or its peak.
+struct FurtherOutput {
+  std::string name;
+  OutputOptions options = {};
+  std::optional<double> peak_nits = {};
+  std::optional<std::string> format = {};  ///< The extension, when it is a folder.
 };
 
 struct BatchOptions {
@@ -67,6 +85,7 @@ struct BatchOptions {
   bool stills = false;  ///< Never take numbered files for a sequence.
   /// A folder with copies of the look's files, which are read in their place. A farm's job makes it.
   std::optional<std::string> look_copies = {};
+  bool watch = false;  ///< Go on converting what arrives in the folder, until the listener interrupts.
 };
 
 struct TimeOptions {
@@ -95,6 +114,7 @@ struct RenderOptions {
   BatchOptions batch = {};
   TimeOptions time = {};
   SessionOptions session = {};
+  std::vector<FurtherOutput> further_outputs = {};
 };
 
 }  // namespace tonemill

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._look import Look, Path, core_look
-from ._options import converted
+from ._options import OPTIONS_OF_AN_OUTPUT, converted
 from ._picture import Picture, picture_of, space_of, warn_of
 from ._reports import FileReport, Report
 
@@ -22,7 +22,7 @@ class IncompleteError(_core.Error):
 
 def render_file(
     source: Path | Iterable[Path],
-    output: Path,
+    output: Path | Mapping[Path, Mapping[str, object]],
     look: Look | Path | None = None,
     *,
     on_file: Callable[[FileReport], object] | None = None,
@@ -32,11 +32,21 @@ def render_file(
 
     Each of its options is a keyword here: `--peak-nits 1000` is `peak_nits=1000`. One that can be repeated takes
     a list too, and `set` a dict. `on_file` hears of each file as it is done.
+
+    For several outputs from one reading, give each name its own options:
+    `{"web.jpg": {"size": 1920}, "print.tif": {"dpi": 300}}`.
     """
     sources = [source] if isinstance(source, str | os.PathLike) else list(source)
     given = core_look(look) if isinstance(look, Look) else None
-    keywords = converted(options if given else {**options, "look": look})
-    report = _core.render_files(sources, output, given, keywords, on_file or (lambda _: None))
+    shared = converted(options if given else {**options, "look": look})
+    outputs = output if isinstance(output, Mapping) else {output: {}}
+    if not outputs:
+        raise ValueError("there is no output")
+    (first, keywords), *further = [
+        (os.fsdecode(name), shared | converted(own, OPTIONS_OF_AN_OUTPUT)) for name, own in outputs.items()
+    ]
+    keywords["further_outputs"] = further
+    report = _core.render_files(sources, first, given, keywords, on_file or (lambda _: None))
     if report.failure is not None:
         error = IncompleteError(report.failure)
         error.report = report

@@ -38,6 +38,22 @@ _CONVERSIONS: dict[str, Callable[[Any], object]] = {
 }
 _JOINTS_OF_PAIRS = {"size": "x", "shard": "/"}
 KINDS = _core.option_kinds()
+OPTIONS_OF_AN_OUTPUT = (
+    "size",
+    "depth",
+    "no_dither",
+    "alpha",
+    "quality",
+    "codec",
+    "output_space",
+    "background",
+    "dpi",
+    "keep_layers",
+    "keep_location",
+    "burn_in",
+    "peak_nits",
+    "format",
+)
 
 
 def converted(options: Mapping[str, object], known: Iterable[str] = KINDS) -> dict[str, object]:

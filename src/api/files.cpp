@@ -74,7 +74,8 @@ Picture read_image(const std::filesystem::path& path, const std::optional<std::s
         fit_for(options, without_advice(pipeline.render(scene, sink_into(image_of(picture.pixels()))).notes));
     const bool is_finished_sdr =
         file.signal.is_linear() ? file.signal.referred == Referred::sdr_display : !file.signal.is_absolute();
-    if (is_finished_sdr) picture.space = space_of({.referred = Referred::sdr_display}, Sample::f32);
+    if (is_finished_sdr && !file.gain_map)
+      picture.space = space_of({.referred = Referred::sdr_display}, Sample::f32);
     return picture;
   });
 }
@@ -86,7 +87,7 @@ Notes write_image(const std::filesystem::path& path, const Pixels& pixels,
     const Scene scene = scene_of(pixels, {.input_space = space});
     const Pipeline pipeline(look_for_writing(pixels, scene.file.signal), scene.description(),
                             {target_for_writing(pixels, path, depth_bits)});
-    FileSink file(OutputFiles({}, false), path, Naming::typed_picture, depth_bits);
+    FileSink file(OutputFiles({}, false), path, Naming::typed_picture, {.depth = depth_bits});
     Notes notes = pipeline.render(scene, file.sink()).notes;
     file.commit();
     return fit_for(options, without_advice(notes));

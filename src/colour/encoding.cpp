@@ -43,7 +43,8 @@ Value decode(const Value& codes, const Signal& signal) {
 
 Value convert(const Value& c, const Signal& from, const Signal& to) {
   if (from.has_encoding_of(to) && from.primaries.matches(to.primaries)) return c;
-  const double scale = from.is_absolute() || to.is_absolute() ? from.nits_per_unit / to.nits_per_unit : 1;
+  const bool keeps_luminance = from.is_absolute() || from.is_calibrated || to.is_absolute();
+  const double scale = keeps_luminance ? from.nits_per_unit / to.nits_per_unit : 1;
   Value light = decode(c, from) * scale;
   if (const std::array<double, 3>& gain = from.stored_gain; gain != Signal().stored_gain)
     light = finite(light / rgb(gain[0], gain[1], gain[2]));

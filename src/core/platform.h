@@ -55,6 +55,10 @@ Path own_program();
 /// The program or shared library that this code is part of.
 Path own_module();
 
+/// A function of a shared library that is loaded when it is first asked for: `libNAME.so.MAJOR`, or
+/// `libNAME.dll` beside this module. Null if either is missing.
+void* library_function(const std::string& name, int major_version, const char* function);
+
 int own_process_id();
 bool is_running(int process_id);
 /// The same for all processes that can see each other's ids. Letters and digits.

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -13,13 +14,21 @@ namespace tonemill {
 /// it, so that we can say what became of its work.
 class Process {
  public:
+  enum class Flow {
+    to_it,    ///< We `write`, and get its output at the end.
+    from_it,  ///< It has no input, and we `read` its output as it comes.
+  };
+
   /// With `most_processor_seconds`, it is ended once it has used them.
-  explicit Process(const Names& command, std::optional<int> most_processor_seconds = {});
+  explicit Process(const Names& command, std::optional<int> most_processor_seconds = {},
+                   Flow flow = Flow::to_it);
   /// Ends a program that was not waited for.
   ~Process();
 
   /// To its standard input. If it has stopped reading, this fails with what it said.
   void write(std::string_view bytes);
+  /// Fewer bytes than fill `into` mean that its output has ended.
+  std::size_t read(std::span<char> into);
 
   struct Ending {
     enum class Kind { succeeded, failed, crashed, out_of_time };

@@ -102,7 +102,53 @@ class InterleavedSource : public RowSource {
   Sources samples_;
 };
 
+class StretchedSource : public RowSource {
+ public:
+  StretchedSource(const Image& whole, Extent size)
+      : RowSource(size, whole.channel_count, Sample::f32, default_band_rows), whole_(whole) {
+    for (int x = 0; x < size.width; ++x) columns_.push_back(between(x, size.width, whole.extent.width));
+  }
+
+  [[nodiscard]] Image read(int y, int count) const override {
+    Image band = Image::planar({extent.width, count}, channel_count);
+    const Image pair = Image::planar({whole_.extent.width, 2}, channel_count);
+    for (int row = 0; row < count; ++row) {
+      const Between down = between(y + row, extent.height, whole_.extent.height);
+      copy_pixels(whole_.rows(down.first, 1), pair.rows(0, 1));
+      copy_pixels(whole_.rows(down.second, 1), pair.rows(1, 1));
+      for (int c = 0; c < channel_count; ++c) {
+        auto* line = pair.channels[c].at<float>(0, 0);
+        const float* below = pair.channels[c].at<float>(0, 1);
+        for (int x = 0; x < pair.extent.width; ++x) line[x] += down.share * (below[x] - line[x]);
+        std::ranges::transform(columns_, band.channels[c].at<float>(0, row), [&](const Between& across) {
+          return line[across.first] + across.share * (line[across.second] - line[across.first]);
+        });
+      }
+    }
+    return band;
+  }
+
+ private:
+  struct Between {
+    int first, second;
+    float share;
+  };
+
+  static Between between(int index, int count, int stored_count) {
+    const double place = std::clamp((index + 0.5) * stored_count / count - 0.5, 0.0, stored_count - 1.0);
+    const int first = static_cast<int>(place);
+    return {first, std::min(first + 1, stored_count - 1), static_cast<float>(place - first)};
+  }
+
+  Image whole_;
+  std::vector<Between> columns_;
+};
+
 }  // namespace
+
+Source stretched(const Source& source, Extent size) {
+  return source->extent == size ? source : std::make_shared<StretchedSource>(source->read_all(), size);
+}
 
 Image RowSource::read_all() const {
   Image whole = Image::planar(extent, channel_count, float_sample());

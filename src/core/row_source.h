@@ -44,6 +44,9 @@ Source source_of(const Image& image);
 /// A window of `size` on `source`, whose top left corner lies at (x, y) in it. The rest is zero.
 Source windowed(const Source& source, std::int64_t x, std::int64_t y, Extent size);
 
+/// Read between its pixels, as a sampler does, so that it has this size.
+Source stretched(const Source& source, Extent size);
+
 /// Images of one size with their rows dealt out in turn: a picture with one sample from each.
 Source interleave_rows(const Sources& samples);
 

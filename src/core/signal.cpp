@@ -14,12 +14,14 @@ struct NamedPrimaries {
   Primaries primaries;
 };
 
-constexpr std::array<NamedPrimaries, 6> standards{{{"rec709", rec709},
+constexpr std::array<NamedPrimaries, 8> standards{{{"rec709", rec709},
                                                    {"rec2020", rec2020},
                                                    {"p3-d65", p3_d65},
                                                    {"acescg", acescg},
                                                    {"aces2065-1", aces2065},
-                                                   {"xyz", cie_xyz}}};
+                                                   {"xyz", cie_xyz},
+                                                   {"adobe-rgb", adobe_rgb},
+                                                   {"prophoto", prophoto}}};
 
 constexpr std::array<std::string_view, 8> transfers{"linear", "srgb", "gamma", "bt1886",
                                                     "pq",     "hlg",  "scrgb", "ictcp"};
@@ -92,7 +94,7 @@ Primaries Signal::usual_primaries() const {
 
 bool Signal::has_encoding_of(const Signal& other) const {
   return transfer == other.transfer && stored_gain == other.stored_gain &&
-         (transfer != Transfer::gamma || gamma == other.gamma) &&
+         is_calibrated == other.is_calibrated && (transfer != Transfer::gamma || gamma == other.gamma) &&
          (transfer != Transfer::hlg || peak_nits == other.peak_nits);
 }
 

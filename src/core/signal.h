@@ -37,6 +37,8 @@ inline constexpr Primaries rec2020{{0.708, 0.292}, {0.170, 0.797}, {0.131, 0.046
 inline constexpr Primaries p3_d65{{0.680, 0.320}, {0.265, 0.690}, {0.150, 0.060}, d65};
 inline constexpr Primaries acescg{{0.713, 0.293}, {0.165, 0.830}, {0.128, 0.044}, aces_white};
 inline constexpr Primaries aces2065{{0.7347, 0.2653}, {0, 1}, {0.0001, -0.0770}, aces_white};
+inline constexpr Primaries adobe_rgb{rec709.red, {0.21, 0.71}, rec709.blue, d65};
+inline constexpr Primaries prophoto{{0.7347, 0.2653}, {0.1596, 0.8404}, {0.0366, 0.0001}, {0.3457, 0.3585}};
 inline constexpr Primaries cie_xyz{{1, 0}, {0, 1}, {0, 0}, {1.0 / 3, 1.0 / 3}};
 
 enum class Transfer { linear, srgb, gamma, bt1886, pq, hlg, scrgb, ictcp };
@@ -61,6 +63,7 @@ inline constexpr double reference_white_nits = 203;
 /// scRGB is linear, with this luminance at 1.
 inline constexpr double scrgb_unit_nits = 80;
 inline constexpr double bt1886_gamma = 2.4;
+inline constexpr double adobe_rgb_gamma = 563.0 / 256;
 inline constexpr double mid_grey = 0.18;
 
 /// What the three numbers of a pixel mean.
@@ -72,6 +75,7 @@ struct Signal {
   double gamma = 2.2;                           ///< For `Transfer::gamma`.
   double peak_nits = 1000;                      ///< Of an HDR display; HLG depends on it.
   std::array<double, 3> stored_gain{1, 1, 1};   ///< What a file says that its light was multiplied by.
+  bool is_calibrated = false;                   ///< A file says that its linear 1 is `nits_per_unit`.
 
   bool operator==(const Signal&) const = default;
   [[nodiscard]] Signal linear() const;  ///< The same light, decoded.

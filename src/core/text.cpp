@@ -39,6 +39,13 @@ std::string lower_case(std::string_view text) {
   return result;
 }
 
+std::string upper_case(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result)
+    letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+  return result;
+}
+
 std::string join(const Names& names, std::string_view separator) {
   std::string result;
   for (const std::string& name : names) {

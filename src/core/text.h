@@ -12,6 +12,7 @@ using Names = std::vector<std::string>;
 
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
 std::string join(const Names& names, std::string_view separator = ", ");
 
 /// The trimmed pieces between any of the `separators`, empty ones included.

@@ -7,6 +7,17 @@
 #include <vector>
 
 namespace tonemill {
+namespace {
+
+constexpr int text_scale = 2;
+
+void make_drawable(std::string& words) {
+  words.resize(std::min<std::size_t>(words.size(), 200));
+  std::ranges::replace_if(
+      words, [](unsigned char letter) { return letter < ' ' || letter > '~'; }, '?');
+}
+
+}  // namespace
 
 Canvas::Canvas(Extent extent) : image(Image::interleaved(extent, 3, Sample::u8)) {
   std::fill(image.channels[0].at(0, 0), image.channels[0].at(0, extent.height), std::byte{28});
@@ -32,19 +43,21 @@ void Canvas::line(Point from, Point to, const Colour& colour, double width_pixel
   }
 }
 
+int Canvas::width_of(std::string words) {
+  make_drawable(words);
+  return text_scale * stb_easy_font_width(words.data());
+}
+
 void Canvas::text(int x, int y, std::string words, const Colour& colour, int max_width) {
-  constexpr int scale = 2;
   struct Corner {
     float x, y, z, colour;
   };
-  words.resize(std::min<std::size_t>(words.size(), 200));
-  std::ranges::replace_if(
-      words, [](unsigned char letter) { return letter < ' ' || letter > '~'; }, '?');
+  make_drawable(words);
   std::vector<std::array<Corner, 4>> quads(16 * words.size());
   quads.resize(stb_easy_font_print(0, 0, words.data(), nullptr, quads.data(),
                                    static_cast<int>(quads.size() * sizeof quads[0])));
   for (const auto& quad : quads) {
-    const auto at = [](float position) { return scale * static_cast<int>(position); };
+    const auto at = [](float position) { return text_scale * static_cast<int>(position); };
     for (int down = at(quad[0].y); down < at(quad[2].y); ++down) {
       for (int across = at(quad[0].x); across < std::min(at(quad[2].x), max_width); ++across)
         blend(x + across, y + down, colour, 1);

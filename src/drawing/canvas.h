@@ -27,6 +27,8 @@ class Canvas {
   /// From its top left corner. What is not ASCII shows as a question mark.
   void text(int x, int y, std::string words, const Colour& colour = ink, int max_width = max_image_side);
 
+  static int width_of(std::string words);
+
   const Image image;
 
  private:

@@ -131,11 +131,11 @@ AlphaChoice choose_alpha(const Target& target, Alpha kind, const AlphaSurvey& su
   if (!may_keep) return flattened_because("this format has no room for alpha", target);
   if (!target.holds_codes()) return {AlphaTreatment::widen};
 
-  if (look.spreads_light) return flattened_because("the look spreads light beyond alpha", target);
   // As a sky behind a building is: half transparent, it would wash out over any page that is not black.
   if (survey.widespread_level * look.gain >= 2 * most_covered_light)
     return flattened_because("much of the light lies outside alpha", target);
-  if (survey.highest_level * look.gain <= most_covered_light) return {AlphaTreatment::widen};
+  if (target.background || (!look.spreads_light && survey.highest_level * look.gain <= most_covered_light))
+    return {AlphaTreatment::widen};
   return {AlphaTreatment::widen, Note{Note::Kind::alpha,
                                       {"alpha is raised wherever it would hide light",
                                        {{"leave it as it is with", {"alpha", "keep"}}}}}};

@@ -8,19 +8,26 @@
 
 #include "engine/output_files.h"
 #include "engine/pipeline.h"
+#include "formats/jpeg/jpeg_file.h"
 
 namespace tonemill {
 
 AlphaPolicy alpha_policy_named(std::string_view name);
 
-Target file_target(const OutputFormat& format, const OutputOptions& options);
+/// This checks the options against the format.
+Target file_target(const OutputFormat& format, const OutputOptions& options, const InputFiles& files = {});
+
+/// With what the options say of its file, and only the metadata that it may keep.
+OutputImage as_asked(OutputImage image, const OutputOptions& options, const InputFiles& files);
 
 /// Writes a picture, which appears under its name at `commit`.
 class FileSink {
  public:
   /// This checks that the file may be written.
-  FileSink(OutputFiles outputs, Path path, Naming naming, std::optional<int> depth_bits);
+  FileSink(OutputFiles outputs, Path path, Naming naming, OutputOptions options);
 
+  /// For a `Target::Form::gain`, before the picture itself.
+  [[nodiscard]] Sink gain_map_sink(double peak_nits);
   [[nodiscard]] Sink sink();
   void commit(const std::optional<Provenance>& provenance = {});
 
@@ -28,7 +35,8 @@ class FileSink {
   OutputFiles outputs_;
   Path path_;
   Naming naming_;
-  std::optional<int> depth_bits_;
+  OutputOptions options_;
+  std::optional<EncodedGainMap> gain_map_;
   std::unique_ptr<AtomicFile> file_;
 };
 

@@ -71,13 +71,16 @@ bool Ledger::mark(AtomicFile& file) {
 
 void Ledger::record(AtomicFile& file, const Provenance& provenance) {
   file.close();
-  const std::string line = join({entry_key(file.target(), file.draft()), provenance.source, provenance.recipe,
-                                 name_key(file.target()), std::to_string(file_size(file.draft()))},
+  const std::string key = entry_key(file.target(), file.draft());
+  const std::string line = join({key, provenance.source, provenance.recipe, name_key(file.target()),
+                                 std::to_string(file_size(file.draft()))},
                                 ",");
   const Path list = file.target().parent_path() / (std::string(list_name) + writer_);
   const std::scoped_lock lock(mutex_);  // Windows appends in two steps.
   std::ofstream(list, std::ios::app | std::ios::binary) << line + "\n";
   hide_file(list);
+  if (const auto read = folders_.find(settled(file.target()).parent_path()); read != folders_.end())
+    read->second.by_entry[key] = provenance;
 }
 
 }  // namespace tonemill

@@ -27,6 +27,7 @@ class OutputFiles {
   /// For one picture of a run, which has inputs of its own.
   [[nodiscard]] OutputFiles beside(InputFiles inputs) const;
 
+  [[nodiscard]] const InputFiles& inputs() const { return inputs_; }
   [[nodiscard]] Ledger& ledger() const;
   /// Whether a file stands there that a guarded output may not replace.
   [[nodiscard]] bool is_users(const Path& path) const;

@@ -23,20 +23,21 @@ SceneDescription as_taken_by(const Look& look, SceneDescription scene) {
 }
 
 OutputImage output_image(const Frame& frame, const Layer& layer, const PlannedResult& result,
-                         double pixel_aspect, bool wraps) {
+                         double pixel_aspect, const ImageFile& file) {
   return {
       .extent = layer.extent,
       .channel_count = layer.channel_count,
       .depth_bits = result.depth_bits.value_or(32),
       .signal = result.signal,
       .pixel_aspect = pixel_aspect,
-      .wraps = wraps,
+      .wraps = file.wraps,
       .band_rows = frame.band_rows(),
-      .render = [&frame, index = result.layer](int y, const Image& into) { frame.render(index, y, into); }};
+      .render = [&frame, index = result.layer](int y, const Image& into) { frame.render(index, y, into); },
+      .metadata = file.metadata};
 }
 
 bool makes_pixels_square(const Target& target) {
-  return target.size && target.size->width && target.size->height;
+  return target.needs_square_pixels || (target.size && target.size->width && target.size->height);
 }
 
 }  // namespace
@@ -139,7 +140,7 @@ Rendered Pipeline::render_with(const Scene& scene, const AlphaSurvey& alpha, con
     const PlannedResult& result = planned.results[i];
     const double pixel_aspect = makes_pixels_square(targets_[i]) ? 1 : scene.file.pixel_aspect;
     frame->prepare(result.layer, uniforms);
-    sinks.at(i)(output_image(*frame, planned.plan.layers[result.layer], result, pixel_aspect, scene_.wraps));
+    sinks.at(i)(output_image(*frame, planned.plan.layers[result.layer], result, pixel_aspect, scene.file));
   }
 
   Notes notes = remarks_on_look(planned, uniforms, timeline.readings.size());

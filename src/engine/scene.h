@@ -23,12 +23,17 @@ struct Scene {
   [[nodiscard]] SceneDescription description() const;
   /// In memory, for a job that renders it, or parts of it, again and again.
   [[nodiscard]] Scene surveyed() const;
+  /// For an `InputOptions::crop`.
+  [[nodiscard]] Scene cropped(const std::string& typed) const;
 };
 
 /// For an `InputOptions::input_space`.
 void override_signal(Signal& signal, const std::string& space);
-/// That, and the options' white.
+/// That, or else its ICC profile, and the options' white.
 void take_input_options(ImageFile& image, const InputOptions& options);
+
+/// Fails unless we know what its numbers mean.
+void check_colours(const ImageFile& image);
 
 /// With the options' layer, colour space and white.
 ImageFile open_input(const Path& path, const InputOptions& options, const InputFiles& files);

@@ -73,6 +73,7 @@ ImageFile Session::kept(const ImageFile& file) const {
   const std::string identity = file.path.string() + file_stamp(file.path);
   if (identity != state_->kept_file) state_->kept_layers.clear();
   state_->kept_file = identity;
+  if (file.clip) return file;  // Its frame is in memory already.
   Source& pixels = state_->kept_layers[file.layer];
   if (!pixels) pixels = file.in_memory().stored;
   ImageFile whole = file;

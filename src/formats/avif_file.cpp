@@ -8,8 +8,10 @@
 #include "core/fail.h"
 #include "core/parallel.h"
 #include "formats/cicp.h"
-#include "formats/icc.h"
-#include "formats/orientation.h"
+#include "formats/heif_boxes.h"
+#include "formats/metadata/gain_map_metadata.h"
+
+#define AVIF_HAS_GAIN_MAPS (AVIF_VERSION >= 1020000)
 
 namespace tonemill {
 namespace {
@@ -35,10 +37,10 @@ avifRGBImage avif_view(const avifImage& image, const Image& pixels) {
   return rgb;
 }
 
-Image transformed(const avifImage& image, Image pixels) {
+Image transformed(const avifImage& image, Image pixels, bool may_crop = true) {
   avifCropRect crop;
   avifDiagnostics ignored;
-  if ((image.transformFlags & AVIF_TRANSFORM_CLAP) != 0 &&
+  if (may_crop && (image.transformFlags & AVIF_TRANSFORM_CLAP) != 0 &&
       avifCropRectConvertCleanApertureBox(&crop, &image.clap, image.width, image.height,
                                           AVIF_PIXEL_FORMAT_YUV444, &ignored)) {
     pixels = pixels.crop(static_cast<int>(crop.x), static_cast<int>(crop.y),
@@ -53,16 +55,56 @@ Image transformed(const avifImage& image, Image pixels) {
   return Orientation{false, is_across, !is_across}.upright(pixels);
 }
 
-std::optional<Signal> avif_signal(const avifImage& image) {
-  const bool has_transfer = image.transferCharacteristics != AVIF_TRANSFER_CHARACTERISTICS_UNSPECIFIED;
-  const bool has_primaries = image.colorPrimaries != AVIF_COLOR_PRIMARIES_UNSPECIFIED;
-  const bool is_hdr = image.transferCharacteristics == AVIF_TRANSFER_CHARACTERISTICS_SMPTE2084 ||
-                      image.transferCharacteristics == AVIF_TRANSFER_CHARACTERISTICS_HLG;
-  if (image.icc.size > 0 && !is_hdr) return signal_of_icc_profile({image.icc.data, image.icc.size});
-  if (!has_transfer && !has_primaries) return std::nullopt;
-  const Cicp usual = *cicp_of({.primaries = is_hdr ? rec2020 : rec709, .transfer = Transfer::srgb});
-  return signal_of({has_primaries ? image.colorPrimaries : usual.primaries,
-                    has_transfer ? image.transferCharacteristics : usual.transfer});
+std::string_view avif_text(const avifRWData& data) {
+  return {reinterpret_cast<const char*>(data.data), data.size};
+}
+
+void read_avif_signal(const avifImage& image, ImageFile& file) {
+  file.tag([&] { return signal_if_specified({image.colorPrimaries, image.transferCharacteristics}); });
+  if (image.icc.size == 0 || file.signal.is_absolute()) return;
+  file.unusable_tag.clear();
+  file.tag_with_profile(avif_text(image.icc));
+}
+
+Image avif_pixels(const avifImage& image, const avifDiagnostics& diagnostics) {
+  Image pixels = Image::interleaved(checked_extent(image.width, image.height),
+                                    image.alphaPlane != nullptr ? 4 : 3, Sample::u16);
+  avifRGBImage rgb = avif_view(image, pixels);
+  check_avif(avifImageYUVToRGB(&image, &rgb), diagnostics);
+  return pixels;
+}
+
+#if AVIF_HAS_GAIN_MAPS
+std::optional<GainMap> avif_gain_map(const avifImage& image, const avifDiagnostics& diagnostics) {
+  if (image.gainMap == nullptr || image.gainMap->image == nullptr) return std::nullopt;
+  const avifGainMap& own = *image.gainMap;
+  const auto ratio = [](const auto& fraction) { return 1.0 * fraction.n / fraction.d; };
+  const auto three = [&](const auto* each) {
+    return GainMap::Three{ratio(each[0]), ratio(each[1]), ratio(each[2])};
+  };
+  const Image pixels =
+      transformed(image, avif_pixels(*own.image, diagnostics), own.image->width == image.width);
+  return checked_gain_map({source_of(pixels), three(own.gainMapMin), three(own.gainMapMax),
+                           three(own.gainMapGamma), three(own.baseOffset), three(own.alternateOffset),
+                           ratio(own.baseHdrHeadroom), ratio(own.alternateHdrHeadroom)});
+}
+#endif
+
+void tag_avif(const OutputImage& image, avifImage& picture) {
+  const auto give = [&](auto set, const std::string& bytes) {
+    if (!bytes.empty())
+      static_cast<void>(set(&picture, reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()));
+  };
+  if (image.needs_profile()) {
+    give(avifImageSetProfileICC, image.icc_profile());
+  } else {
+    picture.colorPrimaries = cicp_of(image.signal)->primaries;
+    picture.transferCharacteristics = cicp_of(image.signal)->transfer;
+  }
+  picture.matrixCoefficients = ycbcr_matrix_for(image.signal).code;
+  picture.yuvRange = AVIF_RANGE_FULL;
+  give(avifImageSetMetadataExif, image.exif_bytes());
+  give(avifImageSetMetadataXMP, image.metadata.xmp);
 }
 
 /// Browsers and libavif stop at these.
@@ -96,53 +138,53 @@ ImageFile parse_avif(std::string_view bytes) {
   const auto check = [&](avifResult result) { check_avif(result, decoder->diag); };
   decoder->strictFlags = AVIF_STRICT_DISABLED;  // As browsers have it, for the sake of real files.
   decoder->maxThreads = thread_count();
+#if AVIF_HAS_GAIN_MAPS
+  decoder->imageContentToDecode = AVIF_IMAGE_CONTENT_ALL;
+#endif
   check(avifDecoderSetIOMemory(decoder.get(), reinterpret_cast<const std::uint8_t*>(bytes.data()),
                                bytes.size()));
   check(avifDecoderParse(decoder.get()));
   check(avifDecoderNextImage(decoder.get()));
   const avifImage& image = *decoder->image;
-  const Image pixels = Image::interleaved(checked_extent(image.width, image.height),
-                                          image.alphaPlane != nullptr ? 4 : 3, Sample::u16);
-  avifRGBImage rgb = avif_view(image, pixels);
-  check(avifImageYUVToRGB(&image, &rgb));
-  ImageFile file = image_file_of("AVIF", transformed(image, pixels), {.transfer = Transfer::srgb});
+  ImageFile file = image_file_of("AVIF", transformed(image, avif_pixels(image, decoder->diag)),
+                                 {.transfer = Transfer::srgb});
   file.packed_code_bits = image.depth;
-  file.tag([&] { return avif_signal(image); });
+  read_avif_signal(image, file);
+  file.metadata = {Exif::parse(avif_text(image.exif)), std::string(avif_text(image.xmp))};
+  file.light = stated_light_of_heif(bytes);
+#if AVIF_HAS_GAIN_MAPS
+  if (!file.signal.is_absolute()) file.gain_map = avif_gain_map(image, decoder->diag);
+#endif
+  note_unread_gain_map(bytes, "libavif", file);
   if ((image.transformFlags & AVIF_TRANSFORM_PASP) != 0 && image.pasp.hSpacing > 0 && image.pasp.vSpacing > 0)
     file.pixel_aspect = 1.0 * image.pasp.hSpacing / image.pasp.vSpacing;
   return file;
 }
 
 void write_avif(AtomicFile& file, const OutputImage& image) {
-  const std::optional<Cicp> cicp = cicp_of(image.signal);
-  if (!cicp) fail("an AVIF cannot be tagged as {}; write a PNG or an EXR", image.signal.describe());
   check_readable_size(image.extent);
   const auto picture = avif_owner(
       avifImageCreate(image.extent.width, image.extent.height, image.depth_bits, AVIF_PIXEL_FORMAT_YUV444),
       avifImageDestroy);
-  picture->colorPrimaries = cicp->primaries;
-  picture->transferCharacteristics = cicp->transfer;
-  picture->matrixCoefficients = ycbcr_matrix_for(image.signal).code;
-  picture->yuvRange = AVIF_RANGE_FULL;
-  if (image.pixel_aspect != 1) {
-    picture->transformFlags = AVIF_TRANSFORM_PASP;
-    picture->pasp = {static_cast<std::uint32_t>(std::lround(10000 * image.pixel_aspect)), 10000};
-  }
-  const Image pixels = Image::interleaved(image.extent, image.channel_count, Sample::u16);
-  for_each_band(image.extent.height, image.band_rows,
-                [&](int y, int count) { image.render(y, pixels.rows(y, count)); });
+  tag_avif(image, *picture);
+  const Image pixels = image.render_interleaved(Sample::u16);
 
   const auto encoder = avif_owner(avifEncoderCreate(), avifEncoderDestroy);
   encoder->speed = 9;
   encoder->tileColsLog2 = tile_columns_log2(image.extent);
-  encoder->minQuantizer = encoder->maxQuantizer = 4;
+  encoder->minQuantizer = encoder->maxQuantizer =
+      ((100 - image.encoding.quality.value_or(94)) * 63 + 50) / 100;
   encoder->maxThreads = 4;  // Fixed, so that the bytes do not depend on the machine.
   const avifRGBImage rgb = avif_view(*picture, pixels);
   check_avif(avifImageRGBToYUV(picture.get(), &rgb), encoder->diag);
   avifRWData bytes{};
   const auto owner = avif_owner(&bytes, avifRWDataFree);
   check_avif(avifEncoderWrite(encoder.get(), picture.get(), &bytes), encoder->diag);
-  file.write({reinterpret_cast<const char*>(bytes.data), bytes.size});
+  if (image.signal.transfer != Transfer::pq) return file.write(avif_text(bytes));
+  LightLevelMeter meter;
+  for_each_band(image.extent.height, image.band_rows,
+                [&](int y, int count) { meter.add(pixels.rows(y, count)); });
+  file.write(with_light_boxes(avif_text(bytes), meter.levels(), image.signal));
 }
 
 }  // namespace tonemill

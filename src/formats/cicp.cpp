@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "core/fail.h"
 
@@ -45,6 +46,21 @@ Signal signal_of(const Cicp& cicp) {
   Signal signal = transfer->second;
   signal.primaries = primaries->second;
   return signal;
+}
+
+std::optional<Signal> signal_if_specified(const Cicp& cicp) {
+  constexpr int unspecified = 2;
+  if (cicp.primaries == unspecified && cicp.transfer == unspecified) return std::nullopt;
+  const Cicp srgb = *cicp_of({.transfer = Transfer::srgb});
+  Signal signal = signal_of({cicp.primaries == unspecified ? srgb.primaries : cicp.primaries,
+                             cicp.transfer == unspecified ? srgb.transfer : cicp.transfer});
+  if (cicp.primaries == unspecified) signal.primaries = signal.usual_primaries();
+  return signal;
+}
+
+double nits_of_pq_code(double code) {
+  const double p = std::pow(code, 32.0 / 2523);
+  return 10000 * std::pow(std::max(p - 107.0 / 128, 0.0) / (2413.0 / 128 - 299.0 / 16 * p), 16384.0 / 2610);
 }
 
 YcbcrMatrix ycbcr_matrix_for(const Signal& signal) {

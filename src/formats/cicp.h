@@ -16,8 +16,14 @@ struct Cicp {
 /// Code points that we cannot decode are refused by number.
 Signal signal_of(const Cicp& cicp);
 
+/// Where a part is unspecified, the usual: sRGB, and Rec.2020 for HDR. None if both are.
+std::optional<Signal> signal_if_specified(const Cicp& cicp);
+
 /// If the standard has code points for it.
 std::optional<Cicp> cicp_of(const Signal& signal);
+
+/// SMPTE ST 2084, for metadata. Pixels go through colour/transfers.h, which files cannot see.
+double nits_of_pq_code(double code);
 
 struct YcbcrMatrix {
   int code;

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/text.h"
+#include "formats/bc6h.h"
 #include "formats/byte_reader.h"
 #include "formats/cicp.h"
 
@@ -40,7 +41,7 @@ struct DdsFormat {
   std::string_view name;
   std::uint64_t dxgi;
   int channel_count;
-  int pixel_bytes;
+  int pixel_bytes;  ///< None for blocks.
   Sample sample = Sample::f32;
   Rgba (*unpack)(std::uint32_t) = nullptr;
   std::uint64_t legacy_four_cc = 0;
@@ -52,7 +53,7 @@ constexpr Masks bgr_masks{0xFF0000, 0xFF00, 0xFF};
 
 // D3DX wrote the red and blue masks of 10:10:10:2 backwards, and Microsoft's readers assume that every file
 // does.
-constexpr std::array<DdsFormat, 16> dds_formats{{
+constexpr std::array<DdsFormat, 19> dds_formats{{
     {"R32G32B32A32_FLOAT", 2, 4, 16, Sample::f32, nullptr, 116},
     {"R32G32B32_FLOAT", 6, 3, 12},
     {"R16G16B16A16_FLOAT", 10, 4, 8, Sample::f16, nullptr, 113},
@@ -69,19 +70,22 @@ constexpr std::array<DdsFormat, 16> dds_formats{{
     {"B8G8R8X8_UNORM_SRGB", 93, 3, 4, Sample::u8},
     {"B8G8R8_UNORM", 0, 3, 3, Sample::u8, nullptr, 0, bgr_masks},
     {"R8G8B8_UNORM", 0, 3, 3, Sample::u8, nullptr, 0, rgb_masks},
+    {"BC6H_TYPELESS", 94, 3, 0},
+    {"BC6H_UF16", 95, 3, 0},
+    {"BC6H_SF16", 96, 3, 0},
 }};
 
 constexpr std::uint64_t flag_four_cc = 0x4;
 constexpr std::uint64_t flag_alpha = 0x1;
 constexpr std::uint64_t flag_depth = 0x800000;
+constexpr std::uint64_t flag_cube = 0x4;
 constexpr std::uint64_t dimension_volume = 4;
 
 DdsFormat dxgi_format(std::uint64_t dxgi) {
   const auto* found = std::ranges::find(dds_formats, dxgi, &DdsFormat::dxgi);
   if (found != dds_formats.end() && dxgi != 0) return *found;
-  const char* codec = dxgi >= 94 && dxgi <= 96 ? ", BC6H" : "";
-  const bool in_blocks = (dxgi >= 70 && dxgi <= 84) || (dxgi >= 94 && dxgi <= 99);
-  fail("unsupported DDS format: DXGI {}{}{}", dxgi, codec, in_blocks ? ", which is block-compressed" : "");
+  const bool in_blocks = (dxgi >= 70 && dxgi <= 84) || (dxgi >= 97 && dxgi <= 99);
+  fail("unsupported DDS format: DXGI {}{}", dxgi, in_blocks ? ", which is block-compressed" : "");
 }
 
 DdsFormat legacy_format(ByteReader block) {
@@ -105,7 +109,48 @@ DdsFormat legacy_format(ByteReader block) {
   fail("unsupported DDS format: {} bits with a red mask of {:#x}", bits, masks[0]);
 }
 
+std::uint64_t bytes_of_level(const DdsFormat& format, Extent extent) {
+  if (format.pixel_bytes > 0) return std::uint64_t{1} * format.pixel_bytes * extent.width * extent.height;
+  const auto blocks = [](int side) -> std::uint64_t {
+    return (side + bc6h_block_side - 1) / bc6h_block_side;
+  };
+  return bc6h_block_bytes * blocks(extent.width) * blocks(extent.height);
+}
+
+std::uint64_t bytes_with_mips(const DdsFormat& format, Extent extent, std::uint64_t mip_count) {
+  std::uint64_t total = 0;
+  for (int level = 0; level < static_cast<int>(std::clamp<std::uint64_t>(mip_count, 1, 20)); ++level)
+    total +=
+        bytes_of_level(format, {std::max(extent.width >> level, 1), std::max(extent.height >> level, 1)});
+  return total;
+}
+
+/// `face_bits` has one for each face that a cube map holds.
+Names dds_layers(std::uint64_t face_bits, std::uint64_t array_size) {
+  constexpr std::uint64_t longest_array = 2048;
+  constexpr std::array faces{"+x", "-x", "+y", "-y", "+z", "-z"};
+  if (array_size > longest_array) fail("the file is past the limit of {} slices", longest_array);
+  Names layers;
+  for (std::uint64_t slice = 0; slice < std::max<std::uint64_t>(array_size, 1); ++slice) {
+    const std::string number = array_size > 1 ? std::to_string(slice) : "";
+    if (face_bits == 0 && array_size > 1) layers.push_back(number);
+    for (std::size_t face = 0; face < faces.size(); ++face) {
+      if ((face_bits >> face & 1) != 0) layers.push_back(number + faces[face]);
+    }
+  }
+  return layers;
+}
+
+Alpha dds_alpha(const DdsFormat& format, std::uint64_t mode, bool holds_floats) {
+  if (format.channel_count < 4 || mode == dds_opaque || mode == dds_custom_alpha) return Alpha::none;
+  if (mode == dds_straight || mode == dds_premultiplied)
+    return mode == dds_straight ? Alpha::straight : Alpha::premultiplied;
+  return holds_floats ? Alpha::premultiplied : Alpha::straight;
+}
+
 Image pixels_of(const DdsFormat& format, Extent extent, ByteReader data) {
+  if (format.pixel_bytes == 0)
+    return decode_bc6h(data.take(bytes_of_level(format, extent)), extent, format.name.ends_with("SF16"));
   const std::ptrdiff_t row_bytes = std::ptrdiff_t{format.pixel_bytes} * extent.width;
   auto* start = reinterpret_cast<std::byte*>(
       const_cast<char*>(ByteReader(data).take(row_bytes * extent.height).data()));
@@ -130,7 +175,7 @@ Image pixels_of(const DdsFormat& format, Extent extent, ByteReader data) {
 
 }  // namespace
 
-Dds parse_dds(std::string_view bytes) {
+Dds parse_dds(std::string_view bytes, const std::optional<std::string>& layer) {
   ByteReader header(bytes, "the DDS header");
   if (header.take(4) != dds_signature || header.u32() != 124) header.refuse("does not start as one");
   // Real files leave most flags, the pitch and the mip count at zero, so only these are trusted.
@@ -144,32 +189,59 @@ Dds parse_dds(std::string_view bytes) {
   ByteReader extension = header.at(128, "the DDS header's DX10 part");
   const DdsFormat format =
       has_dx10 ? dxgi_format(extension.u32()) : legacy_format(header.at(80, "the DDS pixel format"));
-  is_volume = is_volume || (has_dx10 && extension.u32() == dimension_volume);
+  const auto dx10_word = [&] { return has_dx10 ? extension.u32() : 0; };
+  is_volume = dx10_word() == dimension_volume || is_volume;
+  const std::uint64_t faces =
+      (dx10_word() & flag_cube) != 0 ? 0x3F : header.at(112, "the DDS header").u32() >> 10 & 0x3F;
+  const std::uint64_t array_size = dx10_word();
   const std::int64_t depth = is_volume ? std::max<std::int64_t>(stated_depth, 1) : 1;
   const Extent extent = checked_extent(width, checked_extent(width, height).height * depth);
-  return {std::string(format.name), static_cast<int>(depth),
-          pixels_of(format, extent, header.at(has_dx10 ? 148 : 128, "the DDS pixel data")),
+
+  Dds dds{std::string(format.name),
+          static_cast<int>(depth),
+          {},
           format.name.find("UNORM") == std::string_view::npos};
+  dds.alpha = dds_alpha(format, dx10_word() & 7, dds.holds_floats);
+  if (!is_volume) dds.layers = dds_layers(faces, array_size);
+  std::uint64_t offset = has_dx10 ? 148 : 128;
+  if (!dds.layers.empty()) {
+    dds.layer = lower_case(layer.value_or(dds.layers[0]));
+    const auto found = std::ranges::find(dds.layers, dds.layer);
+    if (found == dds.layers.end())
+      fail("there is no layer '{}'; choose from {}", excerpt(dds.layer), excerpt(join(dds.layers)));
+    offset += (found - dds.layers.begin()) * bytes_with_mips(format, extent, header.u32());
+  }
+  dds.pixels = pixels_of(format, extent, header.at(offset, "the DDS pixel data"));
+  return dds;
 }
 
-ImageFile read_dds(const Path& path) {
+ImageFile read_dds(const Path& path, const std::optional<std::string>& layer) {
   const auto bytes = std::make_shared<std::string>(read_file(path, max_image_file_mib));
-  Dds dds = parse_dds(*bytes);
+  Dds dds = parse_dds(*bytes, layer);
+  if (dds.alpha == Alpha::none) dds.pixels.channel_count = 3;
   if (!dds.pixels.owner) dds.pixels.owner = bytes;
   Signal signal{.transfer = dds.holds_floats ? Transfer::linear : Transfer::srgb};
   ByteReader reserved = ByteReader(*bytes, "").at(32, "the DDS header");
   const bool is_tagged = reserved.take(4) == dds_colour_tag;
   if (is_tagged) signal = signal_of({reserved.read<int>(), reserved.read<int>()});
-  const Alpha alpha = dds.holds_floats ? Alpha::premultiplied : Alpha::straight;
+  Notes notes;
+  if (!layer && dds.layers.size() > 1) {
+    notes.push_back({Note::Kind::advice,
+                     {fmt::format("this is only the first of its pictures, {}", excerpt(join(dds.layers))),
+                      {{"choose another with", {"layer"}}}}});
+  }
   return {.format = "DDS " + dds.format,
+          .layers = dds.layers,
+          .layer = dds.layer,
           .channels = {"R", "G", "B"},
           .signal = signal,
           .is_tagged = is_tagged,
-          .alpha = dds.pixels.channel_count == 4 ? alpha : Alpha::none,
+          .alpha = dds.alpha,
           .may_be_hdr10 = !is_tagged && dds.format == "R10G10B10A2_UNORM",
           .packed_code_bits = dds.format.ends_with("10A2_UNORM") ? std::optional(10) : std::nullopt,
           .stored = source_of(dds.pixels),
-          .display = dds.pixels.extent};
+          .display = dds.pixels.extent,
+          .notes = notes};
 }
 
 }  // namespace tonemill

@@ -12,7 +12,7 @@ namespace {
 constexpr std::uint32_t dxgi_rgb10a2 = 24;
 
 std::string dds_header(Extent extent, int depth, std::uint32_t dxgi, int pixel_bytes,
-                       const std::optional<Cicp>& tag) {
+                       const std::optional<Cicp>& tag, DdsAlphaMode alpha) {
   const bool is_volume = depth > 1;
   std::string header(dds_signature);
   const auto words = [&](std::initializer_list<std::uint32_t> list) { append_bytes(header, list); };
@@ -28,7 +28,7 @@ std::string dds_header(Extent extent, int depth, std::uint32_t dxgi, int pixel_b
   header += "DX10";
   header.resize(108);
   words({is_volume ? 0x1008U : 0x1000U, is_volume ? 0x200000U : 0, 0, 0, 0});
-  words({dxgi, is_volume ? 4U : 3U, 0, 1, 0});
+  words({dxgi, is_volume ? 4U : 3U, 0, 1, alpha});
   return header;
 }
 
@@ -68,7 +68,7 @@ void pack_rgb10a2(const Image& floats, std::span<std::uint32_t> words) {
 }
 
 std::string rgb10a2_volume(int size, std::span<const std::uint32_t> words) {
-  std::string file = dds_header({size, size}, size, dxgi_rgb10a2, 4, {});
+  std::string file = dds_header({size, size}, size, dxgi_rgb10a2, 4, {}, dds_unknown_alpha);
   for (const std::uint32_t word : words) append_bytes(file, {word});
   return file;
 }
@@ -79,7 +79,9 @@ void write_dds(AtomicFile& file, const OutputImage& image) {
   std::uint32_t dxgi = bits == 10 ? dxgi_rgb10a2 : 28;
   if (bits >= 16)
     std::tie(sample, dxgi) = bits == 16 ? std::pair(Sample::f16, 10) : std::pair(Sample::f32, 2);
-  file.write(dds_header(image.extent, 1, dxgi, static_cast<int>(4 * size_of(sample)), cicp_of(image.signal)));
+  const DdsAlphaMode with_alpha = bits >= 16 ? dds_premultiplied : dds_straight;
+  file.write(dds_header(image.extent, 1, dxgi, static_cast<int>(4 * size_of(sample)), cicp_of(image.signal),
+                        image.channel_count == 4 ? with_alpha : dds_opaque));
   stream_bands(image.extent.height, image.band_rows, [&](int y, int count) -> InOrder {
     return [&file, bytes = render_texels(image, sample, y, count)] { file.write(bytes); };
   });

@@ -1,7 +1,6 @@
 #include "formats/image_file.h"
 
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -10,53 +9,92 @@
 #include "core/parallel.h"
 #include "core/samples.h"
 #include "formats/avif_file.h"
+#include "formats/cicp.h"
 #include "formats/dds.h"
 #include "formats/exr/exr.h"
-#include "formats/jpeg.h"
+#include "formats/heic.h"
+#include "formats/jpeg/jpeg_file.h"
+#include "formats/jpeg_xl.h"
 #include "formats/jpeg_xr.h"
 #include "formats/pfm.h"
 #include "formats/png/png_file.h"
 #include "formats/radiance.h"
 #include "formats/tiff/tiff_file.h"
+#include "formats/video/reader.h"
+#include "formats/webp.h"
 
 namespace tonemill {
 namespace {
 
 using namespace std::string_view_literals;
 
+using Layer = std::optional<std::string>;
+
+constexpr const char* video_name = "video";
+
 struct InputFormat {
   std::string name;
   std::string_view extensions;
-  std::vector<std::string_view> signatures;
-  ImageFile (*read)(const Path& path);
-  std::size_t signature_offset = 0;
+  std::function<bool(std::string_view start)> is_its_start;
+  ImageFile (*read)(const Path& path, const Layer& layer);
 };
 
 template <ImageFile (*Parse)(std::string_view)>
-ImageFile read_whole(const Path& path) {
+ImageFile read_whole(const Path& path, const Layer& /*layer*/) {
   return Parse(read_file(path, max_image_file_mib));
+}
+
+template <ImageFile (*Read)(const Path&)>
+ImageFile read_by_path(const Path& path, const Layer& /*layer*/) {
+  return Read(path);
+}
+
+auto signed_with(const std::vector<std::string_view>& signatures, std::size_t offset = 0) {
+  return [=](std::string_view start) {
+    start.remove_prefix(std::min(offset, start.size()));
+    return std::ranges::any_of(signatures,
+                               [&](std::string_view signature) { return start.starts_with(signature); });
+  };
+}
+
+/// Among those of an ISO base media file's first box.
+auto branded(std::string_view brands) {
+  return [=](std::string_view start) {
+    if (!signed_with({"ftyp"}, 4)(start)) return false;
+    const std::string_view box = start.substr(0, static_cast<std::uint8_t>(start[3]));
+    return std::ranges::any_of(
+        words(brands), [&](std::string_view brand) { return box.find(brand) != std::string_view::npos; });
+  };
+}
+
+bool starts_as_video(std::string_view start) {
+  return (signed_with({"ftyp"}, 4)(start) && !branded("crx")(start)) || signed_with({"AVI "}, 8)(start) ||
+         signed_with({"\x1A\x45\xDF\xA3", "YUV4MPEG2", "\x06\x0E\x2B\x34"})(start);
 }
 
 const std::vector<InputFormat>& input_formats() {
   static const std::vector<InputFormat> formats{
-      {"OpenEXR", ".exr .cxr .sxr", {exr_signature}, [](const Path& path) { return open_exr(path, {}); }},
-      {"Radiance", ".hdr .pic .rgbe", {"#?"}, read_whole<parse_radiance>},
-      {"PFM", ".pfm", {"PF\n", "Pf\n", "PF\r", "Pf\r", "PF ", "Pf "}, read_whole<parse_pfm>},
-      {"TIFF", ".tif .tiff", {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, read_tiff},
-      {"DDS", ".dds", {dds_signature}, read_dds},
-      {"PNG", ".png", {png_signature}, read_png},
-      {"AVIF", ".avif", {"ftypavif", "ftypavis", "ftypmif1"}, read_whole<parse_avif>, 4},
-      {"JPEG XR", ".jxr .wdp .hdp", {"II\xBC"}, read_whole<parse_jpeg_xr>},
-      {"JPEG", ".jpg .jpeg", {"\xFF\xD8\xFF"}, read_whole<parse_jpeg>}};
+      {"OpenEXR", ".exr .cxr .sxr", signed_with({exr_signature}), open_exr},
+      {"Radiance", ".hdr .pic .rgbe", signed_with({"#?"}), read_whole<parse_radiance>},
+      {"PFM", ".pfm", signed_with({"PF\n", "Pf\n", "PF\r", "Pf\r", "PF ", "Pf "}), read_whole<parse_pfm>},
+      {"TIFF", ".tif .tiff", signed_with({"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}),
+       read_by_path<read_tiff>},
+      {"DDS", ".dds", signed_with({dds_signature}), read_dds},
+      {"PNG", ".png", signed_with({png_signature}), read_by_path<read_png>},
+      {"AVIF", ".avif", branded("avif avis"), read_whole<parse_avif>},
+      {"HEIC", ".heic .heif .hif", branded("heic heix heim heis hevx mif1"), read_whole<parse_heic>},
+      {"JPEG XR", ".jxr .wdp .hdp", signed_with({"II\xBC"}), read_whole<parse_jpeg_xr>},
+      {"JPEG XL", ".jxl", signed_with({"\xFF\x0A", "\0\0\0\x0CJXL "sv}), read_whole<parse_jpeg_xl>},
+      {"WebP", ".webp", signed_with({"WEBPVP8"}, 8), read_whole<parse_webp>},
+      {"JPEG", ".jpg .jpeg", signed_with({"\xFF\xD8\xFF"}), read_whole<parse_jpeg>},
+      {video_name, video_extensions, starts_as_video,
+       [](const Path& path, const Layer&) { return frame_of_clip(path, 0); }}};
   return formats;
 }
 
 const InputFormat* format_starting(const std::string& start) {
-  const auto found = std::ranges::find_if(input_formats(), [&](const InputFormat& format) {
-    return std::ranges::any_of(format.signatures, [&](std::string_view signature) {
-      return start.find(signature) == format.signature_offset;
-    });
-  });
+  const auto found = std::ranges::find_if(
+      input_formats(), [&](const InputFormat& format) { return format.is_its_start(start); });
   return found != input_formats().end() ? &*found : nullptr;
 }
 
@@ -64,17 +102,22 @@ bool ends_in_one_of(const Path& path, std::string_view extensions) {
   return std::ranges::count(words(extensions), lower_case(path.extension().string())) > 0;
 }
 
-constexpr std::size_t signature_bytes = 16;
+constexpr std::size_t signature_bytes = 64;
+constexpr std::string_view raw_extensions = ".dng .cr2 .cr3 .nef .arw .raf .orf .rw2 .pef";
 
-ImageFile open_by_content(const Path& path, const std::optional<std::string>& layer) {
+ImageFile open_by_content(const Path& path, const Layer& layer) {
   std::error_code missing;
   if (is_other(path, missing)) fail("this is a pipe or a device, not a file");
   const std::string start = read_start(path, signature_bytes);
   if (start.empty()) fail("the file is empty");
-  if (layer && start.starts_with(exr_signature)) return open_exr(path, layer);
-  if (const InputFormat* format = format_starting(start)) {
-    if (layer) fail("there is no layer '{}': only OpenEXR files have layers", *layer);
-    return format->read(path);
+  const InputFormat* format = format_starting(start);
+  if (ends_in_one_of(path, raw_extensions) && (format == nullptr || format->name == "TIFF"))
+    refuse_camera_raw(upper_case(path.extension().string().substr(1)));
+  if (format == nullptr && is_video_file(path)) format = &input_formats().back();
+  if (format != nullptr) {
+    ImageFile image = format->read(path, layer);
+    if (layer && image.layers.empty()) fail("there is no layer '{}': the file has no layers", *layer);
+    return image;
   }
   Names names;
   for (const InputFormat& format : input_formats()) names.push_back(format.name);
@@ -91,6 +134,10 @@ void ImageFile::tag(const std::function<std::optional<Signal>()>& read) {
   } catch (const Error& error) {
     unusable_tag = error.what();
   }
+}
+
+void ImageFile::tag_with_profile(std::string_view bytes) {
+  tag([&] { return profile.emplace(std::string(bytes)).signal; });
 }
 
 ImageFile image_file_of(std::string format, Image pixels, const Signal& untagged) {
@@ -135,19 +182,39 @@ std::optional<std::string> image_format_of_content(const Path& path) {
   }
 }
 
-bool has_image_extension(const Path& path) { return image_format_of_name(path).has_value(); }
+bool has_image_extension(const Path& path) {
+  return image_format_of_name(path).value_or(video_name) != video_name;
+}
+
+bool is_video_file(const Path& path) {
+  std::error_code missing;
+  if (has_image_extension(path) || !is_regular_file(path, missing)) return false;
+  return image_format_of_content(path).value_or(image_format_of_name(path).value_or("")) == video_name;
+}
 
 bool looks_like_image(const Path& path) {
   constexpr std::string_view unread =
-      ".jxl .heic .heif .hif .webp .bmp .gif .tga .psd .psb .dpx .cin .jp2 .j2k .ppm .pgm .pnm .ktx .ktx2 "
-      ".vrimg .dng .cr2 .cr3 .nef .arw .raf .orf .rw2";
-  return has_image_extension(path) || ends_in_one_of(path, unread) || image_format_of_content(path);
+      ".bmp .gif .tga .psd .psb .dpx .cin .jp2 .j2k .ppm .pgm .pnm .ktx .ktx2 .vrimg";
+  return has_image_extension(path) || ends_in_one_of(path, unread) || ends_in_one_of(path, raw_extensions) ||
+         image_format_of_content(path).value_or(video_name) != video_name;
 }
 
 ImageFile open_image(const Path& path, const std::optional<std::string>& layer) {
   ImageFile image = Origin{path.string()}.blame([&] { return open_by_content(path, layer); });
   image.path = path;
   return image;
+}
+
+std::string OutputImage::icc_profile() const {
+  return own_profile.empty() ? IccProfile::bytes_for(signal) : own_profile;
+}
+
+bool OutputImage::needs_profile() const { return !own_profile.empty() || !cicp_of(signal); }
+
+Image OutputImage::render_interleaved(Sample sample) const {
+  Image pixels = Image::interleaved(extent, channel_count, sample);
+  for_each_band(extent.height, band_rows, [&](int y, int count) { render(y, pixels.rows(y, count)); });
+  return pixels;
 }
 
 void OutputImage::stream_interleaved(Sample sample, const std::function<void(const Image&)>& write) const {
@@ -185,14 +252,35 @@ std::optional<int> OutputFormat::checked_depth(std::optional<int> bits) const {
 }
 
 const OutputFormat& output_format_of(const Path& path) {
+  const auto jpeg = [](const char* extension) -> OutputFormat {
+    return {.extension = extension,
+            .write = write_jpeg,
+            .depths_bits = {8},
+            .usual_bits = 8,
+            .bits_without_alpha = 8,
+            .has_quality = true,
+            .takes_gain_map = true};
+  };
   static const std::vector<OutputFormat> formats{
       {".png", write_png, {8, 10, 16}},
-      {".jpg", write_jpeg, {8}, 8, 32, 8},
-      {".jpeg", write_jpeg, {8}, 8, 32, 8},
+      jpeg(".jpg"),
+      jpeg(".jpeg"),
       {".tif", write_tiff, {8, 16, 32}, 16},
       {".tiff", write_tiff, {8, 16, 32}, 16},
-      {".exr", write_exr, {16, 32}, 32, 16},
-      {".avif", write_avif, {8, 10}, 10, 32, 0, ColourTags::code_points},
+      {.extension = ".exr",
+       .write = write_exr,
+       .depths_bits = {16, 32},
+       .usual_bits = 32,
+       .float_bits = 16,
+       .honours_pixel_aspect = true,
+       .codecs = exr_codec_names()},
+      {.extension = ".avif",
+       .write = write_avif,
+       .depths_bits = {8, 10},
+       .usual_bits = 10,
+       .has_quality = true},
+      {.extension = ".jxl", .write = write_jpeg_xl, .depths_bits = {8, 16}, .has_quality = true},
+      {.extension = ".webp", .write = write_webp, .depths_bits = {8}, .usual_bits = 8, .has_quality = true},
       {".pfm", write_pfm, {32}, 32, 32, 32, ColourTags::none},
       {".dds", write_dds, {8, 10, 16, 32}, 10, 16, 10, ColourTags::code_points}};
   Names extensions;

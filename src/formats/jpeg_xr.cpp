@@ -1,7 +1,5 @@
 #include "formats/jpeg_xr.h"
 
-#include <map>
-
 #include "core/fail.h"
 #include "core/process.h"
 #include "formats/byte_reader.h"
@@ -14,22 +12,18 @@ constexpr std::uint16_t image_width_tag = 0xBC80;
 constexpr std::uint16_t image_height_tag = 0xBC81;
 constexpr std::uint16_t image_offset_tag = 0xBCC0;
 constexpr std::uint16_t image_bytes_tag = 0xBCC1;
+constexpr std::uint16_t xmp_tag = 0x2BC;
+constexpr std::uint16_t profile_tag = 0x8773;
 
 /// The size that the file states. This also refuses one that was cut short, which the library would decode
 /// without a word.
 Extent stated_extent(std::string_view bytes) {
-  constexpr std::uint16_t short_type = 3;
-  const ByteReader file(bytes, "");
-  ByteReader entries = file.at(file.at(4, "the header").u32(), "the directory");
-  std::map<std::uint16_t, std::int64_t> values;
-  for (int count = entries.read<std::uint16_t>(); count > 0; --count) {
-    const auto tag = entries.read<std::uint16_t>();
-    const auto type = entries.read<std::uint16_t>();
-    entries.take(4);
-    values[tag] = entries.read<std::uint32_t>() & (type == short_type ? 0xFFFF : 0xFFFFFFFF);
-  }
-  file.at(values[image_offset_tag], "the picture").take(values[image_bytes_tag]);
-  return checked_extent(values[image_width_tag], values[image_height_tag]);
+  const TiffDirectory tags = TiffReader(bytes).first();
+  const auto number = [&](std::uint16_t tag) {
+    return static_cast<std::int64_t>(tags.number(tag).value_or(0));
+  };
+  ByteReader(bytes, "").at(number(image_offset_tag), "the picture").take(number(image_bytes_tag));
+  return checked_extent(number(image_width_tag), number(image_height_tag));
 }
 
 /// Over ten times what a sound file takes.
@@ -74,7 +68,16 @@ ImageFile parse_jpeg_xr(std::string_view bytes) {
   const bool holds_floats = layout->sample == Sample::f16 || layout->sample == Sample::f32;
   ImageFile file =
       image_file_of("JPEG XR", pixels, {.transfer = holds_floats ? Transfer::scrgb : Transfer::srgb});
-  file.is_tagged = holds_floats;
+  file.is_tagged = holds_floats || layout->is_ten_bit;
+  file.metadata.exif = Exif::read(TiffReader(bytes));
+  const TiffDirectory& tags = file.metadata.exif.main;
+  file.metadata.xmp = tags.text(xmp_tag);
+  if (layout->is_ten_bit) {  // Only the Xbox writes these, of HDR10 frames.
+    file.signal = {rec2020, Transfer::pq};
+    file.packed_code_bits = 10;
+  } else if (!holds_floats && tags.contains(profile_tag)) {
+    file.tag_with_profile(tags.at(profile_tag).bytes);
+  }
   return file;
 }
 

@@ -10,6 +10,7 @@ struct JpegXrLayout {
   int channel_count;
   Sample sample;
   bool is_bgr;
+  bool is_ten_bit;  ///< Its codes have been spread over 16 bits.
 };
 
 }  // namespace tonemill

@@ -10,11 +10,32 @@ namespace {
 
 using Json = Facts;
 
+/// Only what the file has.
+void describe_metadata(const ImageFile& image, Json& facts) {
+  if (image.gain_map) facts["gain_map_headroom_stops"] = image.gain_map->hdr_headroom_stops;
+  if (image.light.levels)
+    facts.update({{"max_cll_nits", image.light.levels->brightest_pixel},
+                  {"max_fall_nits", image.light.levels->brightest_frame}});
+  if (image.light.display_peak_nits) facts["mastering_peak_nits"] = *image.light.display_peak_nits;
+  if (image.clip)
+    facts.update({{"seconds", image.clip->seconds},
+                  {"frames", image.clip->frame_count},
+                  {"sound", image.clip->sound}});
+  if (image.frames_per_second) facts["fps"] = *image.frames_per_second;
+  if (image.timecode) facts["timecode"] = *image.timecode;
+  const Metadata& metadata = image.metadata;
+  if (metadata.pixels_per_inch) facts["dpi"] = *metadata.pixels_per_inch;
+  for (const auto& [name, text] : {std::pair("date", metadata.exif.date()),
+                                   {"author", metadata.exif.main.text(Exif::artist)},
+                                   {"copyright", metadata.exif.main.text(Exif::copyright)}}) {
+    if (!text.empty()) facts[name] = text;
+  }
+}
+
 Json describe_image(const Path& path, const InputOptions& options, const InputFiles& files) {
   const ImageFile image = open_input(path, options, files);
   const Statistics statistics = measure(*image.stored);
   Json facts{
-
       {"format", image.format},
       {"width", image.display.width},
       {"height", image.display.height},
@@ -33,6 +54,7 @@ Json describe_image(const Path& path, const InputOptions& options, const InputFi
       {"negative_samples", statistics.negative},
       {"nonfinite_samples", statistics.non_finite},
       {"look", nullptr}};
+  describe_metadata(image, facts);
   for (const Product& product : products()) {
     if (product.describe_image != nullptr) product.describe_image(image, facts);
   }

@@ -4,6 +4,9 @@
 #include <set>
 
 #include "core/digest.h"
+#include "engine/remarks.h"
+#include "formats/video/writer.h"
+#include "jobs/delivery.h"
 
 namespace tonemill {
 namespace {
@@ -21,72 +24,36 @@ Destination destination_of(const Subject& subject, Destination main) {
   return main;
 }
 
-void check_destinations(const std::vector<Subject>& subjects, const Destination& main,
+/// One of a job's outputs.
+struct Order {
+  PictureJob job;
+  Destination destination;
+};
+
+std::vector<Order> orders_of(const PictureJob& job, const Destination& first) {
+  std::vector<Order> orders{{job, first}};
+  for (std::size_t i = 0; i < job.options.further_outputs.size(); ++i) {
+    const FurtherOutput& further = job.options.further_outputs[i];
+    Order& order =
+        orders.emplace_back(Order{job, first.further.empty() ? Destination{further.name} : first.further[i]});
+    order.job.options.output = further.options;
+    order.job.options.look.peak_nits = further.peak_nits;
+  }
+  return orders;
+}
+
+void check_destinations(const std::vector<Subject>& subjects, const std::vector<Order>& orders,
                         const OutputFiles& outputs) {
   std::set<Path> taken;
-  for (const Subject& subject : subjects) {
-    const Destination own = destination_of(subject, main);
-    if (!taken.insert(own.path).second) fail("two elements would both be written to {}", own.path.string());
-    outputs.check(own.path, own.naming);
+  for (const Order& order : orders) {
+    for (const Subject& subject : subjects) {
+      const Destination own = destination_of(subject, order.destination);
+      if (!taken.insert(settled(own.path)).second)
+        fail("two {} would both be written to {}", orders.size() > 1 ? "pictures" : "elements",
+             own.path.string());
+      outputs.check(own.path, own.naming);
+    }
   }
-}
-
-std::optional<Companion> companion_of(const PictureJob& job, Look look, const Path& main_output) {
-  const std::optional<double> peak_nits = job.options.look.peak_nits;
-  if (peak_nits) std::ignore = look.aim_at_display(*peak_nits);  // If it cannot be, the main target says so.
-  std::optional<Companion> companion = ask_products(&Product::companion, look, job.options.output);
-  if (companion && settled(companion->output) == settled(main_output))
-    wrong_call("both pictures would be written to {}", main_output.string());
-  return companion;
-}
-
-std::vector<Target> targets_of(const PictureJob& job, const Path& output,
-                               const std::optional<Companion>& companion) {
-  std::vector<Target> targets{job.target_for(output_format_of(output))};
-  if (!companion) return targets;
-  OutputOptions options = job.options.output;
-  options.depth.reset();
-  targets.push_back(file_target(output_format_of(companion->output), options));
-  targets.back().look = companion->look;
-  return targets;
-}
-
-void render_subject(const PictureJob& job, const Subject& subject, const Destination& destination,
-                    const OutputFiles& outputs, FileReport& report) {
-  const std::optional<Companion> companion = companion_of(job, subject.chosen.look, destination.path);
-  const Pipeline pipeline(subject.chosen.look, subject.scene.description(),
-                          targets_of(job, destination.path, companion), job.files);
-  if (companion) companion->check_main(pipeline.result().signal);
-
-  std::optional<Provenance> provenance;
-  if (destination.is_in_batch) provenance = {Provenance::source_key(job.sources[0]), job.recipe(subject)};
-  if (provenance && job.options.batch.resume) {
-    const std::optional<Provenance> earlier = outputs.ledger().provenance_of(destination.path);
-    if (earlier && earlier->recipe == provenance->recipe) return;
-  }
-
-  FileSink picture(outputs, destination.path, destination.naming, job.options.output.depth);
-  std::optional<FileSink> second;
-  std::vector<Sink> sinks{picture.sink()};
-  if (companion) {
-    second.emplace(outputs, companion->output, Naming::typed_picture, std::nullopt);
-    sinks.push_back(second->sink());
-  }
-  Timeline timeline = job.timeline;
-  const Rendered rendered = pipeline.render(subject.scene, sinks, timeline);
-  picture.commit(provenance);
-  if (second) second->commit();
-
-  append(report.notes, notes_on_choice(subject, pipeline));
-  append(report.notes, rendered.notes);
-  if (const PlannedResult& result = rendered.results[0]; !result.depth_bits && !result.signal.is_linear())
-    report.notes.push_back(
-        {Note::Kind::output,
-         {fmt::format("the file holds {} values, not linear light", result.signal.encoding_name())}});
-  report.written.push_back(destination.path);
-  if (!companion) return;
-  append(report.notes, companion->notes);
-  report.written.push_back(companion->output);
 }
 
 }  // namespace
@@ -102,8 +69,11 @@ std::vector<Subject> PictureJob::subjects() const {
 }
 
 Target PictureJob::target_for(const OutputFormat& format) const {
-  Target target = file_target(format, options.output);
+  Target target = file_target(format, options.output, files);
   target.peak_nits = options.look.peak_nits;
+  // Every frame of a video has the same planes.
+  if (lower_case(options.output.codec.value_or("")) == video_codec_with_alpha && !target.background)
+    target.alpha_room = AlphaRoom::always;
   return target;
 }
 
@@ -117,7 +87,7 @@ std::string PictureJob::scene_recipe(const Subject& subject) const {
   }
   const InputOptions& input = options.input;
   digest.add(input.layer.value_or("")).add(input.input_space.value_or("")).add(input.white_nits.value_or(0));
-  digest.add(input.wrap).add(timeline.frame);
+  digest.add(input.wrap).add(input.crop.value_or("")).add(input.at.value_or(0)).add(timeline.frame);
   digest.add(join(input.element, "\n")).add(join(options.look.import.corona, "\n"));
   digest.add(options.output.size.value_or("")).add(options.look.peak_nits.value_or(0));
   digest.add_all(timeline.readings).add(timeline.peak_nits.value_or(0));
@@ -129,6 +99,10 @@ std::string PictureJob::recipe(const Subject& subject) const {
   const Arguments& output = subject.chosen.look.output;
   digest.add(scene_recipe(subject)).add(output.describe()).add(output.is_given("dither"));
   digest.add(options.output.depth.value_or(0)).add(options.output.no_dither).add(options.output.alpha);
+  const OutputOptions& asked = options.output;
+  digest.add(asked.quality.value_or(0)).add(asked.codec.value_or("")).add(asked.output_space.value_or(""));
+  digest.add(asked.background.value_or("")).add(asked.dpi.value_or(0)).add(join(asked.burn_in));
+  digest.add(asked.keep_layers).add(asked.keep_location);
   const AlphaSurvey alpha = timeline.alpha.value_or(AlphaSurvey());
   return digest.add(timeline.alpha.has_value())
       .add(alpha.is_opaque)
@@ -140,25 +114,35 @@ std::string PictureJob::recipe(const Subject& subject) const {
 Notes notes_on_choice(const Subject& subject, const Pipeline& pipeline) {
   const ImageFile& file = subject.scene.file;
   Notes notes{{Note::Kind::choice,
-               {fmt::format("{}{}{}{}, look {}", file.layer.empty() ? "" : "layer " + file.layer + ", ",
+               {fmt::format("{}{}{}{}{}, look {}", file.layer.empty() ? "" : "layer " + file.layer + ", ",
                             pipeline.scene().signal->describe(), file.is_tagged ? "" : " (untagged)",
-                            file.wraps ? ", a panorama" : "", subject.chosen.name)}}};
+                            file.gain_map ? ", with a gain map" : "", file.wraps ? ", a panorama" : "",
+                            subject.chosen.name)}}};
+  if (file.clip && file.clip->at_seconds == 0.0)
+    notes.push_back(
+        {Note::Kind::choice, {"this is the clip's first frame", {{"choose another with", {"at"}}}}});
+  append(notes, file.notes);
   append(notes, subject.chosen.notes);
   return notes;
 }
 
 FileReport render_picture(const PictureJob& job, const Destination& destination, const OutputFiles& outputs) {
-  std::ignore = job.target_for(output_format_of(destination.path));  // A wrong call need not wait for a file.
+  const std::vector<Order> orders = orders_of(job, destination);
+  for (const Order& order : orders)  // A wrong call need not wait for a file.
+    std::ignore = order.job.target_for(output_format_of(order.destination.path));
   FileReport report{.input = job.sources.at(0), .output = destination.path};
   const OutputFiles own_outputs = outputs.beside(job.files);
   std::vector<Subject> subjects = job.subjects();
   if (subjects.size() > 1 && job.options.output.sdr) wrong_option({"sdr"}, "it goes with one element");
-  check_destinations(subjects, destination, own_outputs);
+  check_destinations(subjects, orders, own_outputs);
   for (Subject& each : subjects) {
-    const Subject subject = std::move(each);  // So that each one's buffers are freed before the next.
-    render_subject(job, subject, destination_of(subject, destination), own_outputs, report);
+    Subject subject = std::move(each);  // So that each one's buffers are freed before the next.
+    if (orders.size() > 1) subject.scene.file.stored = source_of(subject.scene.file.stored->read_all());
+    for (const Order& order : orders)
+      deliver(order.job, subject, destination_of(subject, order.destination), own_outputs, report);
   }
   if (report.written.empty()) report.status = FileReport::Status::skipped;
+  report.notes = without_repeats(report.notes);
   report.read = job.files.paths();
   return report;
 }

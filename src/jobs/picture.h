@@ -16,6 +16,7 @@ struct PictureJob {
   RenderOptions options;
   InputFiles files;
   Timeline timeline = {};
+  std::optional<FrameNumber> clip_frame = {};  ///< Where its number is not in its name.
 
   /// With the look as it is before it is aimed at a display, which is the target's affair.
   [[nodiscard]] LookOptions look_options() const;
@@ -34,7 +35,8 @@ Notes notes_on_choice(const Subject& subject, const Pipeline& pipeline);
 struct Destination {
   Path path;
   Naming naming = Naming::typed_picture;
-  bool is_in_batch = false;  ///< Then its recipe is recorded, and can be resumed from.
+  bool is_in_batch = false;               ///< Then its recipe is recorded, and can be resumed from.
+  std::vector<Destination> further = {};  ///< For the options' further outputs, unless they are as typed.
 };
 
 FileReport render_picture(const PictureJob& job, const Destination& destination, const OutputFiles& outputs);

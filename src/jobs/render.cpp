@@ -1,6 +1,8 @@
 #include "jobs/render.h"
 
+#include "jobs/clip/clips_of_job.h"
 #include "jobs/sequence/render_batch.h"
+#include "jobs/watch.h"
 
 namespace tonemill {
 
@@ -10,7 +12,10 @@ Report render(const RenderJob& job, const Listener& listener) {
   const InputFiles files(Session(job.options.session), job.options.batch.look_copies);
   Reporter reporter(listener);
   files.session().run([&] {
-    if (!is_one_picture(job)) return render_batch(job, files, reporter);
+    if (job.options.batch.watch) return watch_folders(job, files, reporter);
+    const RenderJob pictures = render_clips(job, files, reporter);
+    if (pictures.sources.empty()) return;
+    if (!is_one_picture(pictures)) return render_batch(pictures, files, reporter);
     const OutputFiles outputs(files, job.options.output.overwrite);
     reporter.file(
         render_picture({with_wildcards_expanded(job.sources), job.options, files}, {job.output}, outputs));

@@ -23,6 +23,13 @@ class Reporter {
     if (listener_.on_file) listener_.on_file(file);
   }
 
+  /// A clip's frames are only told, so that the report does not grow with its length, and the clip is only
+  /// kept.
+  void tell(const FileReport& frame) const {
+    if (listener_.on_file) listener_.on_file(frame);
+  }
+  void keep(const FileReport& clip) { report_.files.push_back(clip); }
+
   void note(const Note& note) {
     report_.notes.push_back(note);
     if (listener_.on_note) listener_.on_note(note);

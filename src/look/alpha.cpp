@@ -1,5 +1,6 @@
 #include "look/alpha.h"
 
+#include "colour/encoding.h"
 #include "graph/functions.h"
 
 namespace tonemill {
@@ -31,6 +32,20 @@ void fit_alpha_to_codes(WorkingPicture& picture) {
   const Value alpha = max(*picture.scene_alpha, saturate(largest(picture.colour)) * coverage);
   picture.colour = picture.colour * select(alpha < coverage, coverage / max(alpha, 1e-9), 1);
   picture.alpha = alpha;
+  picture.scene_alpha.reset();
+}
+
+void lay_on_background(WorkingPicture& picture, const std::array<double, 3>& srgb_codes) {
+  if (!picture.alpha) return;
+  const Value behind =
+      convert(rgb(srgb_codes[0], srgb_codes[1], srgb_codes[2]), {.transfer = Transfer::srgb}, picture.signal);
+  if (!picture.signal.is_linear()) {
+    picture.colour = saturate(picture.colour);
+    fit_alpha_to_codes(picture);
+  }
+  picture.set_premultiplied(true);
+  picture.colour = picture.colour + behind * (1 - picture.scene_alpha.value_or(*picture.alpha));
+  picture.alpha.reset();
   picture.scene_alpha.reset();
 }
 

@@ -25,4 +25,7 @@ void widen_alpha(WorkingPicture& picture);
 /// For a widened picture that is encoded: the least alpha with which it looks over black as a flattened one.
 void fit_alpha_to_codes(WorkingPicture& picture);
 
+/// Gives what a viewer would show of the cut-out over that colour.
+void lay_on_background(WorkingPicture& picture, const std::array<double, 3>& srgb_codes);
+
 }  // namespace tonemill

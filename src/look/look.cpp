@@ -62,6 +62,10 @@ const Parameters& input_parameters() {
       choice("encoding", "linear", input_encodings(),
              "What files are converted to, for a look that starts on encoded values. With `own`, a finished "
              "picture keeps its encoding and primaries, and is decoded only for the stages that need light."),
+      choice(
+          "gain_map", "full", {"full", "display"},
+          "How much of a file's gain map to apply: all of it, or as much as the display has room for. With "
+          "`display` and the encoding `own`, an SDR output is the file's own SDR picture."),
       flag("hdr10", false, "Take an untagged 10-bit DDS for an HDR10 frame."),
       structural(number(
           "nits_per_unit", reference_white_nits, {1e-3, 1e6}, {80, 400}, "cd/m²",
@@ -211,6 +215,16 @@ bool Look::aim_at_display(double peak_nits) {
   if (output.has("depth") && output.integer("depth") == 8) output.set("depth", {});
   output.set("encoding", name_of(Transfer::pq));
   return true;
+}
+
+void Look::aim_at_sdr() {
+  for (Step& each : steps) {
+    if (each.stage == &general_hdr_stage()) each.enabled = false;
+    each.args.unset(each.stage->peak_key);
+  }
+  input.set("gain_map", "display");
+  if (!Signal{.transfer = transfer_named(output.text_or("encoding", "srgb"))}.is_absolute()) return;
+  for (const char* key : {"encoding", "primaries", "depth"}) output.unset(key);
 }
 
 void refuse_hdr_display() {

@@ -78,6 +78,9 @@ struct Look {
   /// and unchanged, if nothing in it can be mapping tones.
   [[nodiscard]] bool aim_at_display(double peak_nits);
 
+  /// The other way: takes out whatever names an HDR display.
+  void aim_at_sdr();
+
   /// For a name such as `cdl.slope[0]`. This changes the look, where `live_slot` changes a plan.
   void set_number(std::string_view name, double value);
 

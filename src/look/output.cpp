@@ -1,5 +1,6 @@
 #include "look/output.h"
 
+#include "colour/apply_lut.h"
 #include "core/fail.h"
 #include "graph/functions.h"
 #include "look/alpha.h"
@@ -116,7 +117,6 @@ void add_dither(WorkingPicture& picture, const Arguments& output, double max_cod
   picture.colour = dither(extremes ? saturate(picture.colour) : picture.colour, noise, max_code, extremes);
 }
 
-/// `own_bits` are those of a finished picture that has gone back to its own signal.
 int make_codes(WorkingPicture& picture, const Target& target, const Arguments& output,
                std::optional<int> own_bits, Assets& assets) {
   fit_alpha_to_codes(picture);
@@ -135,19 +135,30 @@ int make_codes(WorkingPicture& picture, const Target& target, const Arguments& o
 
 }  // namespace
 
-std::optional<int> finish_for_target(WorkingPicture& picture, const Target& target, const Arguments& output,
-                                     Draft& draft, Assets& assets) {
+bool finish_for_target(WorkingPicture& picture, const Target& target, const Arguments& output, Draft& draft) {
   const bool is_own = settle_own_signal(picture, target, output, draft.input);
-  if (target.form != Target::Form::values) encode_for_target(picture, target, output, draft.notes);
+  if (target.form != Target::Form::values) {
+    encode_for_target(picture, target, output, draft.notes);
+  } else if (target.sdr_signal) {
+    Signal light = picture.signal.linear();
+    light.primaries = target.sdr_signal->primaries;
+    picture.convert_to(light);
+  }
+  if (target.background) lay_on_background(picture, *target.background);
   if (target.tags == ColourTags::none)
     picture.convert_to({.referred = picture.signal.referred, .nits_per_unit = picture.signal.nits_per_unit});
   if (target.shown_size || (target.pointwise && target.form == Target::Form::encoded))
     picture.colour = saturate(picture.colour);
   if (target.shown_size) picture.resize(target.shown_size->of(picture.shape.extent), draft.plan);
+  return is_own;
+}
 
+std::optional<int> make_stored(WorkingPicture& picture, const Target& target, const Arguments& output,
+                               std::optional<int> own_bits, Assets& assets) {
   if (target.holds_codes()) {
     picture.set_premultiplied(false);
-    return make_codes(picture, target, output, is_own ? draft.scene.code_bits : std::nullopt, assets);
+    if (target.profile_encoder) picture.colour = apply_lut(*target.profile_encoder, saturate(picture.colour));
+    return make_codes(picture, target, output, own_bits, assets);
   }
   picture.set_premultiplied(true);
   if (picture.scene_alpha) picture.alpha = picture.scene_alpha;  // Floats hold light outside alpha as it is.

@@ -1,14 +1,16 @@
 #pragma once
 
-#include <optional>
-
 #include "look/target.h"
 
 namespace tonemill {
 
-/// Takes the last stage's value to what the target wants, as a look's `[output]` says. Returns the bits that
-/// a code has, if it makes codes.
-std::optional<int> finish_for_target(WorkingPicture& picture, const Target& target, const Arguments& output,
-                                     Draft& draft, Assets& assets);
+/// From the last stage's picture to the target's colours. Returns whether a finished picture has gone back to
+/// its own signal.
+bool finish_for_target(WorkingPicture& picture, const Target& target, const Arguments& output, Draft& draft);
+
+/// From those to the numbers that it stores. Returns the depth of codes. `own_bits` are those of such a
+/// picture.
+std::optional<int> make_stored(WorkingPicture& picture, const Target& target, const Arguments& output,
+                               std::optional<int> own_bits, Assets& assets);
 
 }  // namespace tonemill

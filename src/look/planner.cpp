@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "graph/functions.h"
+#include "look/gain_map.h"
 #include "look/output.h"
 
 namespace tonemill {
@@ -93,7 +94,9 @@ class Planner {
   /// The leading steps that the first branch has planned already, up to the last enabled one.
   [[nodiscard]] std::size_t count_shared_steps(const Look& look, const Branch& branch) const {
     if (!first_ || first_->branch.alpha != branch.alpha || first_->branch.target.size != branch.target.size ||
-        first_->look.input != look.input || !first_->input.primaries.matches(input_signal(look).primaries))
+        first_->branch.target.needs_square_pixels != branch.target.needs_square_pixels ||
+        planned_.scene.gain_map || first_->look.input != look.input ||
+        !first_->input.primaries.matches(input_signal(look).primaries))
       return 0;
     auto end = std::ranges::mismatch(look.steps, first_->look.steps, &Step::does_the_same_as).in1;
     if (look.display_peak_nits() != first_->look.display_peak_nits())
@@ -120,7 +123,15 @@ class Planner {
     if (scene.alpha != Alpha::none && branch.alpha != AlphaTreatment::ignore)
       take_alpha(picture, saturate(finite(read_channel(0, alpha_channel))), scene.alpha, branch.alpha);
 
-    if (look.keeps_own_encoding() && scene.signal && !scene.signal->is_linear()) {
+    const double gain_weight = scene.gain_map ? gain_map_weight(*scene.gain_map, look, branch.target) : 0;
+    if (gain_weight > 0) {
+      planned_.second_inputs.push_back(scene.gain_map->pixels);
+      apply_gain_map(picture, *scene.gain_map, read_colour(planned_.plan.add_source(scene.extent, 3)),
+                     gain_weight);
+      if (branch.target.peak_nits) picture.signal.peak_nits = *branch.target.peak_nits;
+    }
+
+    if (look.keeps_own_encoding() && scene.signal && !scene.signal->is_linear() && gain_weight == 0) {
       picture.own_signal = own_signal_of(*scene.signal, look, planned_.input);
       const bool is_only_copied = look.steps.empty() && !branch.target.size && !branch.target.shown_size &&
                                   branch.target.holds_codes() && picture.alpha;
@@ -129,6 +140,7 @@ class Planner {
       picture.convert_to(is_stored_so ? *picture.own_signal : picture.own_signal->linear());
     } else {
       picture.convert_to(look.keeps_own_encoding() ? keeping_its_display(picture.signal) : planned_.input);
+      picture.signal.is_calibrated = false;
     }
 
     planned_.steps.clear();
@@ -147,9 +159,11 @@ class Planner {
   }
 
   void resize(WorkingPicture& picture, const Target& target) {
-    if (!target.size) return;
+    const double aspect = target.needs_square_pixels ? planned_.scene.pixel_aspect : 1;
+    if (!target.size && aspect == 1) return;
     planned_.resized_from = picture.shape.extent;
-    picture.resize(target.size->of(picture.shape.extent), planned_.plan);
+    picture.resize(target.size.value_or(SizeRequest()).of(with_square_pixels(picture.shape.extent, aspect)),
+                   planned_.plan);
   }
 
   void add_step(const Step& step, WorkingPicture& picture, const Branch& branch, bool is_past_scene_light) {
@@ -197,7 +211,14 @@ class Planner {
     if (picture.sample_images > 1) wrong_call("the look has no 'resolve' stage to average the samples with");
     const Extent full_extent = planned_.resized_from.value_or(picture.shape.extent);
     if (target.form != Target::Form::values) widen_if_wanted(picture, branch);
-    const std::optional<int> depth_bits = finish_for_target(picture, target, look.output, planned_, assets_);
+    const bool is_own = finish_for_target(picture, target, look.output, planned_);
+    if (target.form == Target::Form::gain) {
+      picture.colour = gain_stops(last_finished_.value(), picture);
+    } else {
+      last_finished_ = picture;
+    }
+    const std::optional<int> depth_bits =
+        make_stored(picture, target, look.output, is_own ? planned_.scene.code_bits : std::nullopt, assets_);
 
     const Value& colour = picture.colour;
     std::vector<Value> channels{colour->width == 3 ? colour : rgb(colour, colour, colour)};
@@ -212,6 +233,7 @@ class Planner {
   Assets& assets_;
   std::optional<FirstBranch> first_;
   std::optional<double> display_peak_nits_;
+  std::optional<WorkingPicture> last_finished_;
 };
 
 }  // namespace

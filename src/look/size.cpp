@@ -34,4 +34,9 @@ Extent SizeRequest::of(Extent extent) const {
                         whole(height.value_or(extent.height * factor)));
 }
 
+Extent with_square_pixels(Extent extent, double pixel_aspect) {
+  return SizeRequest{extent.width * std::max(pixel_aspect, 1.0), extent.height / std::min(pixel_aspect, 1.0)}
+      .of(extent);
+}
+
 }  // namespace tonemill

@@ -20,4 +20,7 @@ struct SizeRequest {
   [[nodiscard]] Extent of(Extent extent) const;
 };
 
+/// One side grows, so that nothing is lost.
+Extent with_square_pixels(Extent extent, double pixel_aspect);
+
 }  // namespace tonemill

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/lut.h"
 #include "look/look.h"
 #include "look/size.h"
 
@@ -18,10 +19,11 @@ enum class AlphaRoom { none, if_needed, always };
 /// What is wanted of a look: a file, a screen, a buffer, a table or a shader, as data.
 struct Target {
   enum class Form {
-    values,        ///< The last stage's value, as it stands. Alpha is premultiplied.
-    encoded,       ///< That, encoded as `[output]` says. For a table or a shader it is held within 0 to 1.
-    codes,         ///< Encoded and dithered, from 0 to 1. Alpha is straight.
-    screen,        ///< Codes for an sRGB screen: SDR Rec.709 as it is, and the rest converted and clipped.
+    values,   ///< The last stage's value, as it stands. Alpha is premultiplied.
+    encoded,  ///< That, encoded as `[output]` says. For a table or a shader it is held within 0 to 1.
+    gain,     ///< The stops from the SDR picture of the target before it to this HDR one, for a gain map.
+    codes,    ///< Encoded and dithered, from 0 to 1. Alpha is straight.
+    screen,   ///< Codes for an sRGB screen: SDR Rec.709 as it is, and the rest converted and clipped.
     false_colour,  ///< The same, of how many stops the last stage's light lies from mid grey.
   };
 
@@ -42,6 +44,10 @@ struct Target {
   std::optional<Pointwise> pointwise = {};
   bool stays_live = false;        ///< Its live parameters will change without a new plan.
   std::optional<Look> look = {};  ///< Instead of the one that the other targets share.
+
+  bool needs_square_pixels = false;
+  std::shared_ptr<const Lut> profile_encoder = {};  ///< From `sdr_signal` to the codes of an ICC profile.
+  std::optional<std::array<double, 3>> background = {};  ///< In sRGB's codes, from 0 to 1.
 
   [[nodiscard]] bool holds_codes() const { return form >= Form::codes; }
 };

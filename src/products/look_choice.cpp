@@ -11,10 +11,20 @@ constexpr const char* look_for_light = "gt7";
 
 Origin origin_of(const char* option, std::string_view value) { return Origin::of({option, excerpt(value)}); }
 
+/// Its default display and view.
+Look look_of_config(const std::string& config) {
+  Look look;
+  look.add("exposure");
+  look.add("ocio").args.set("config", config);
+  return look;
+}
+
 ChosenLook named_look(const std::string& name, const ImportOptions& import, const InputFiles& files,
                       const ImageFile* image) {
   const Path path(name);
   std::error_code missing;
+  if (lower_case(path.extension().string()) == ".ocio" || is_built_in_config(name))
+    return {look_of_config(name), name};
   const bool may_be_file = path.has_extension() || path.has_parent_path() || exists(path, missing);
   if (!may_be_file || std::ranges::count(built_in_look_names(), name) > 0) return {built_in_look(name), name};
   if (lower_case(path.extension().string()) == ".cube")
@@ -106,9 +116,16 @@ std::vector<Subject> open_subjects(const Names& paths, const InputOptions& input
                                    const InputFiles& files) {
   if (paths.size() != 1 && !input.samples && input.weight.size() != paths.size())
     wrong_call({"for one image a sample, add", {"samples"}}, "a picture comes from one image");
-  if (auto subjects = ask_products(&Product::open, paths, input, look, files)) return *subjects;
-  const Scene scene = open_scene(paths, input, files);
-  return {{scene, choose_look(look, files, &scene.file)}};
+  std::optional<std::vector<Subject>> subjects = ask_products(&Product::open, paths, input, look, files);
+  if (!subjects) {
+    const Scene scene = open_scene(paths, input, files);
+    subjects = {Subject{scene, choose_look(look, files, &scene.file)}};
+  }
+  for (Subject& subject : *subjects) {
+    if (input.wrap) subject.scene.file.wraps = true;
+    if (input.crop) subject.scene = subject.scene.cropped(*input.crop);
+  }
+  return *subjects;
 }
 
 }  // namespace tonemill

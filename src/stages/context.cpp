@@ -131,6 +131,7 @@ std::optional<Value> Context::frozen_reading() const {
 std::optional<Value> Context::measured_peak_nits() const {
   if (pointwise)
     return pointwise->peak_nits ? std::optional(*pointwise->peak_nits * picture.gain) : std::nullopt;
+  if (draft.scene.gain_map) return draft.scene.gain_map->peak_nits() * picture.gain;
   if (!draft.scene.signal || !draft.scene.signal->is_absolute()) return std::nullopt;
   const Value peak_nits = plan.add_uniform("input.peak_nits", reference_white_nits);
   draft.peak_slot = peak_nits->index;

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "core/gain_map.h"
 #include "core/notes.h"
 #include "core/row_source.h"
 #include "core/signal.h"
@@ -61,6 +62,8 @@ struct SceneDescription {
   bool wraps = false;
   bool has_extent = true;  ///< False where a look is only checked or described, so that any size will do.
   std::function<SecondPicture(const std::string& name)> other_layer = {};  ///< Of the same file.
+  double pixel_aspect = 1;
+  std::optional<GainMap> gain_map = {};  ///< Of the picture's size.
 
   static SceneDescription of_any_size() { return {.has_extent = false}; }
 };

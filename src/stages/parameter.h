@@ -87,6 +87,8 @@ class Arguments {
   [[nodiscard]] const Parameter& parameter(std::string_view name) const;
 
   Arguments& set(std::string_view name, const Setting& setting);
+  /// Back to its default.
+  void unset(const std::string& name) { given_.erase(name); }
   bool operator==(const Arguments& other) const { return own_ == other.own_ && given_ == other.given_; }
 
   [[nodiscard]] const Setting& operator[](std::string_view name) const;

@@ -15,13 +15,16 @@
 #include "formats/exr/layers.h"
 #include "formats/fromsoft/dcx.h"
 #include "formats/fromsoft/tpf.h"
-#include "formats/jpeg.h"
+#include "formats/heif_boxes.h"
+#include "formats/jpeg/jpeg_file.h"
 #include "formats/lut/captures.h"
 #include "formats/lut/cube.h"
 #include "formats/lut/image_layout.h"
+#include "formats/metadata/gain_map_metadata.h"
 #include "formats/pfm.h"
 #include "formats/radiance.h"
 #include "formats/tiff/tiff_file.h"
+#include "formats/video/probe.h"
 #include "graph/evaluate.h"
 #include "jobs/sequence/frame_numbers.h"
 #include "look/look_file.h"
@@ -166,6 +169,36 @@ void fuzz_layers(std::string_view bytes) {
                .attributes = {{"corona.elements", std::string(lines[0])}}});
 }
 
+void fuzz_exif(std::string_view bytes) {
+  const Exif exif = Exif::parse(bytes);
+  std::ignore =
+      std::tuple(exif.orientation(), exif.says_adobe_rgb(), exif.apple_headroom_stops(), exif.date());
+  std::ignore = exif.for_new_picture(true).bytes({}, 300);
+}
+
+void fuzz_xmp(std::string_view bytes) {
+  const Xmp xmp(bytes);
+  xmp_with(xmp.for_new_picture(false, false), base_xmp_description(1));
+  gain_map_of_xmp(xmp, {});
+}
+
+void fuzz_boxes(std::string_view bytes) {
+  stated_light_of_heif(bytes);
+  with_light_boxes(bytes, {}, {});
+}
+
+void fuzz_nut(std::string_view bytes) {
+  NutReader reader([&](std::span<char> into) {
+    const std::size_t count = bytes.copy(into.data(), into.size());
+    bytes.remove_prefix(count);
+    return count;
+  });
+  while (const std::optional<NutReader::Frame> frame = reader.next()) {
+    std::string picture(std::min<std::size_t>(frame->bytes, 4096), 0);
+    reader.read(picture);
+  }
+}
+
 }  // namespace
 
 const std::map<std::string, std::function<void(std::string_view)>>& fuzz_targets() {
@@ -191,6 +224,12 @@ const std::map<std::string, std::function<void(std::string_view)>>& fuzz_targets
       {"gparam", fuzz_gparam},
       {"xml", fuzz_gparam},
       {"dds", [](Text bytes) { lut_of_image(parse_dds(bytes).pixels, "auto", 0); }},
+      {"exif", fuzz_exif},
+      {"xmp", fuzz_xmp},
+      {"gainmap", gain_map_of_iso},
+      {"boxes", fuzz_boxes},
+      {"nut", fuzz_nut},
+      {"probe", ClipProbe::from_json},
       {"radiance", [](Text bytes) { read_ends(parse_radiance(bytes)); }},
       {"pfm", [](Text bytes) { read_ends(parse_pfm(bytes)); }},
       // Libraries parse these, but for Exif, ZIP lines and the layout of blocks and samples.

@@ -122,9 +122,10 @@ function Frame(): JSX.Element {
     if (isInside) probed.value = { pixel: [Math.floor(x), Math.floor(y)], isPinned };
   };
   const click = (at: Pair): void => {
-    if (!viewport.picking.value) return probeAt(at, !probed.value?.isPinned);
     const [x, y] = viewport.pictureAt(at);
-    viewport.picking.value.take(x / pictureSize.value[0], y / pictureSize.value[1]);
+    if (viewport.picking.value)
+      viewport.picking.value.take(x / pictureSize.value[0], y / pictureSize.value[1]);
+    else probeAt(at, !probed.value?.isPinned);
     viewport.picking.value = null;
   };
   const view = detail.value;

@@ -254,12 +254,16 @@ test("a formula's sliders appear as it is typed, and a mistake is shown at its c
   editor.makeScene();
   await editor.open("scene.exr");
   await editor.addStage("formula");
-  await editor.type("formula rgb", "x * (1 +");
+  const write = async (formula: string) => {
+    await page.getByLabel("formula rgb", { exact: true }).fill(formula);
+    await page.keyboard.press("Enter");
+  };
+  await write("x * (1 +");
   await expect(page.getByRole("alert")).toContainText("column 9");
-  await editor.type("formula rgb", "k = slider(1, 0, 2); x * k");
+  await write("k = slider(1, 0, 2); x * k");
   await editor.type("formula k", "0.5");
   await editor.expectShown("scene.exr --look gt7 --stage 'formula rgb=x * 0.5'");
-  await editor.type("formula rgb", "x * x");
+  await write("x * x");
   await expect(page.getByLabel("formula k", { exact: true })).toHaveCount(0);
   await editor.expectShown("scene.exr --look gt7 --stage 'formula rgb=x * x'");
 });

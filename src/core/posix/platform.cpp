@@ -1,5 +1,6 @@
 #include "core/platform.h"
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -60,6 +61,11 @@ Path make_private_folder() {
   if (mkdtemp(name.data()) == nullptr)
     fail("cannot make {}: {}", name, std::generic_category().message(errno));
   return std::filesystem::canonical(name);
+}
+
+void* library_function(const std::string& name, int major_version, const char* function) {
+  void* library = dlopen(fmt::format("lib{}.so.{}", name, major_version).c_str(), RTLD_NOW);
+  return library != nullptr ? dlsym(library, function) : nullptr;
 }
 
 int own_process_id() { return getpid(); }

@@ -32,19 +32,19 @@ std::string text_of(std::FILE* file) {
 struct Process::State {
   FileHandle output{posix::scratch_file(), std::fclose};
   FileHandle errors{posix::scratch_file(), std::fclose};
-  int input = -1;  ///< A socket, since writing to a closed pipe would raise a signal.
+  int channel = -1;  ///< A socket, since writing to a closed pipe would raise a signal.
   pid_t id = 0;
 
   int wait() {
     int status = -1;
-    close(std::exchange(input, -1));
+    close(std::exchange(channel, -1));
     while (id != 0 && waitpid(id, &status, 0) < 0 && errno == EINTR) continue;
     id = 0;
     return status;
   }
 };
 
-Process::Process(const Names& command, std::optional<int> most_processor_seconds)
+Process::Process(const Names& command, std::optional<int> most_processor_seconds, Flow flow)
     : name_(command[0]), state_(std::make_unique<State>()) {
   std::array<int, 2> ends{};
   if (!state_->output || !state_->errors ||
@@ -55,8 +55,9 @@ Process::Process(const Names& command, std::optional<int> most_processor_seconds
   arguments.push_back(nullptr);
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, ends[0], STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&files, fileno(state_->output.get()), STDOUT_FILENO);
+  const int file = fileno(state_->output.get());  // Empty, so it serves as no input too.
+  posix_spawn_file_actions_adddup2(&files, flow == Flow::to_it ? ends[0] : file, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&files, flow == Flow::to_it ? file : ends[0], STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&files, fileno(state_->errors.get()), STDERR_FILENO);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -65,7 +66,7 @@ Process::Process(const Names& command, std::optional<int> most_processor_seconds
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   close(ends[0]);
-  state_->input = ends[1];
+  state_->channel = ends[1];
   if (error == 0 && most_processor_seconds)
     posix::limit_processor_seconds(state_->id, *most_processor_seconds);
   if (error == 0) return;
@@ -82,11 +83,21 @@ Process::~Process() {
 
 bool Process::send(std::string_view bytes) {
   while (!bytes.empty()) {
-    const ssize_t sent = ::send(state_->input, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    const ssize_t sent = ::send(state_->channel, bytes.data(), bytes.size(), MSG_NOSIGNAL);
     if (sent < 0 && errno != EINTR) return false;
     bytes.remove_prefix(std::max<ssize_t>(sent, 0));
   }
   return true;
+}
+
+std::size_t Process::read(std::span<char> into) {
+  std::size_t done = 0;
+  while (done < into.size()) {
+    const ssize_t count = recv(state_->channel, &into[done], into.size() - done, MSG_WAITALL);
+    if (count == 0 || (count < 0 && errno != EINTR)) break;
+    done += std::max<ssize_t>(count, 0);
+  }
+  return done;
 }
 
 Process::Ending Process::wait() {

@@ -144,6 +144,13 @@ Path own_module() {
   return file_of(module);
 }
 
+void* library_function(const std::string& name, int /*major_version*/, const char* function) {
+  const Path path = own_module().parent_path() / ("lib" + name + ".dll");
+  HMODULE library =
+      LoadLibraryExW(path.c_str(), nullptr, LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_SYSTEM32);
+  return library != nullptr ? reinterpret_cast<void*>(GetProcAddress(library, function)) : nullptr;
+}
+
 int own_process_id() { return static_cast<int>(GetCurrentProcessId()); }
 
 bool is_running(int process_id) {

@@ -130,11 +130,11 @@ struct Process::State {
   Handle output = scratch_file();
   Handle errors = scratch_file();
   Handle job = new_job();
-  Handle input = owned(nullptr);
+  Handle channel = owned(nullptr);
   Handle process = owned(nullptr);
 };
 
-Process::Process(const Names& command, std::optional<int> most_processor_seconds)
+Process::Process(const Names& command, std::optional<int> most_processor_seconds, Flow flow)
     : name_(command[0]), state_(std::make_unique<State>(State{most_processor_seconds})) {
   const Path program = find_program(name_);
   if (program.empty()) fail("cannot start {}: it is not installed, or not on the PATH", name_);
@@ -142,10 +142,14 @@ Process::Process(const Names& command, std::optional<int> most_processor_seconds
   HANDLE ours = nullptr;
   if (!state_->output || !state_->errors || CreatePipe(&theirs, &ours, nullptr, piece_of(SIZE_MAX)) == 0)
     fail("cannot start {}: {}", name_, windows::last_error().message());
-  const Handle their_input = owned(theirs);
-  state_->input = owned(ours);
+  if (flow == Flow::from_it) std::swap(theirs, ours);
+  const Handle their_end = owned(theirs);
+  state_->channel = owned(ours);
   SetHandleInformation(theirs, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
-  state_->process = start_program(program, command, {theirs, state_->output.get(), state_->errors.get()});
+  std::array<HANDLE, 3> streams{theirs, state_->output.get(), state_->errors.get()};
+  if (flow == Flow::from_it)
+    std::swap(streams[0], streams[1]);  // The file is empty, so it serves as no input.
+  state_->process = start_program(program, command, streams);
   AssignProcessToJobObject(state_->job.get(), state_->process.get());
 }
 
@@ -155,16 +159,25 @@ Process::~Process() {
 
 bool Process::send(std::string_view bytes) {
   for (DWORD sent = 0; !bytes.empty(); bytes.remove_prefix(sent)) {
-    if (WriteFile(state_->input.get(), bytes.data(), piece_of(bytes.size()), &sent, nullptr) == 0)
+    if (WriteFile(state_->channel.get(), bytes.data(), piece_of(bytes.size()), &sent, nullptr) == 0)
       return false;
   }
   return true;
 }
 
+std::size_t Process::read(std::span<char> into) {
+  std::size_t done = 0;
+  for (DWORD count = 0; done < into.size(); done += count) {
+    if (ReadFile(state_->channel.get(), &into[done], piece_of(into.size() - done), &count, nullptr) == 0)
+      break;
+  }
+  return done;
+}
+
 Process::Ending Process::wait() {
   constexpr DWORD first_crash_status = 0xC0000000;  // NTSTATUS errors. ffmpeg's own negative ones lie above.
   constexpr DWORD last_crash_status = 0xC0FFFFFF;
-  state_->input.reset();
+  state_->channel.reset();
   const Handle& process = state_->process;
   const std::optional<int> limit = state_->most_processor_seconds;
   // By the clock, with room for a busy machine, since wine cannot say how much another process has used.

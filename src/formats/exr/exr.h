@@ -16,7 +16,10 @@ ImageFile open_exr(const Path& path, const std::optional<std::string>& layer);
 /// The `corona.*` attributes of the first header, without choosing a layer.
 std::map<std::string, std::string> read_corona_attributes(const Path& path);
 
-/// Half or float scan lines with ZIP compression. Alpha is premultiplied.
+/// The first is the usual one.
+Names exr_codec_names();
+
+/// Half or float scan lines. Alpha is premultiplied.
 void write_exr(AtomicFile& file, const OutputImage& image);
 
 }  // namespace tonemill

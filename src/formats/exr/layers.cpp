@@ -25,7 +25,8 @@ std::string before_last_part(const std::string& name) {
 }
 
 bool is_beauty(const ExrLayer& layer) {
-  return is_one_of(lower_case(last_part(layer.name)), "rgba rgb combined beauty c ci finalimage rgb_color");
+  return is_one_of(lower_case(last_part(layer.name)),
+                   "rgba rgb combined beauty c ci finalimage rgb_color image");
 }
 
 bool is_data(const ExrLayer& layer) {
@@ -146,7 +147,10 @@ ExrLayer choose_layer(const std::vector<ExrLayer>& layers, const std::optional<s
       those(pictures, [](const ExrLayer& layer) { return layer.kind <= Kind::luminance_chroma; });
   const Layers plain = those(colour, [](const ExrLayer& layer) { return layer.name == plain_name; });
   if (!plain.empty()) return plain[0];
-  if (const Layers beauties = those(colour, is_beauty); !beauties.empty()) return beauties[0];
+  const Layers beauties = those(colour, is_beauty);
+  // Blender's compositor has put the view layers together in this one.
+  const auto composite = std::ranges::find(beauties, "Composite.Combined", &ExrLayer::name);
+  if (!beauties.empty()) return composite != beauties.end() ? *composite : beauties[0];
   if (colour.size() == 1) return colour[0];
   // Whatever the first part is called, its channels with no prefix are still plain RGB.
   if (!colour.empty() && colour[0].part == 0 && colour[0].channels[0] == "R") return colour[0];

@@ -14,7 +14,9 @@
 #include <mutex>
 
 #include "core/fail.h"
+#include "formats/exr/colour.h"
 #include "formats/exr/exr.h"
+#include "formats/exr/origin.h"
 #include "formats/exr/pixels.h"
 
 namespace tonemill {
@@ -99,37 +101,6 @@ std::string text_attribute(const Imf::Header& header, const char* name) {
   return attribute != nullptr ? attribute->value() : "";
 }
 
-std::optional<Primaries> primaries_of(const Imf::Header& header) {
-  if (Imf::hasChromaticities(header)) {
-    const Imf::Chromaticities& c = Imf::chromaticities(header);
-    const auto xy = [](const Imath::V2f& point) { return Chromaticity{point.x, point.y}; };
-    return Primaries{xy(c.red), xy(c.green), xy(c.blue), xy(c.white)}.snapped();
-  }
-  // The Color Interop Forum's names, which newer writers give instead.
-  const std::map<std::string, Primaries> interop{{"lin_rec709_scene", rec709},
-                                                 {"lin_rec2020_scene", rec2020},
-                                                 {"lin_p3d65_scene", p3_d65},
-                                                 {"lin_ap1_scene", acescg},
-                                                 {"lin_ap0_scene", aces2065}};
-  const auto found = interop.find(text_attribute(header, "colorInteropID"));
-  return found != interop.end() ? std::optional(found->second) : std::nullopt;
-}
-
-void read_signal(const Imf::Header& header, const Imf::Header& first_header, ImageFile& image) {
-  const std::optional<Primaries> primaries =
-      primaries_of(header) ? primaries_of(header) : primaries_of(first_header);
-  image.is_tagged = primaries.has_value();
-  image.signal.primaries = primaries.value_or(rec709);
-  const std::string attribute = text_attribute(header, exr_encoding_attribute);
-  const auto encoding = words(attribute);
-  if (encoding.empty()) return;
-  image.signal.transfer = transfer_named(encoding[0]);
-  const double gamma = parse_number(encoding.back()).value_or(image.signal.gamma);
-  if (!(gamma >= 1 && gamma <= 4))
-    fail("the attribute {} gives a gamma of {}", exr_encoding_attribute, gamma);
-  image.signal.gamma = gamma;
-}
-
 bool wraps_around(const Imf::Header& header) {
   return (Imf::hasEnvmap(header) && Imf::envmap(header) == Imf::ENVMAP_LATLONG) ||
          text_attribute(header, "wrapmodes").starts_with("periodic");
@@ -199,7 +170,12 @@ ImageFile describe(const Path& path, const std::optional<std::string>& layer_nam
                   .data_y = std::int64_t{header.dataWindow().min.y} - header.displayWindow().min.y};
   image.attributes = corona_attributes(first_header);
   std::erase(image.channels, "");
-  read_signal(header, first_header, image);
+  read_exr_signal(header, first_header, image);
+  const auto origin = std::make_shared<ExrOrigin>(ExrOrigin{path, header, layer});
+  for (auto each = first_header.begin(); each != first_header.end(); ++each) {
+    if (header.find(each.name()) == header.end()) origin->header.insert(each.name(), each.attribute());
+  }
+  image.metadata = exr_metadata(origin);
   read_time(first_header, image);
   return image;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include <OpenEXR/ImfChannelList.h>
 #include <OpenEXR/ImfHeader.h>
 #include <OpenEXR/ImfMultiPartInputFile.h>

@@ -4,12 +4,10 @@
 
 #include "core/fail.h"
 #include "formats/dds.h"
-#include "formats/exr/exr.h"
 #include "formats/lut/captures.h"
 #include "formats/lut/cube.h"
 #include "formats/lut/image_layout.h"
 #include "formats/lut/ocio.h"
-#include "formats/png/png_file.h"
 
 namespace tonemill {
 namespace {
@@ -74,9 +72,9 @@ void check_values(const Lut& lut) {
 
 Lut read_lut(const Path& path, const std::string& layout, int index) {
   const Origin origin{path.string()};
-  const std::string start = origin.blame([&] { return read_start(path, 8); });
+  const std::string format = image_format_of_content(path).value_or("");
   std::optional<Image> image;
-  if (start.starts_with(png_signature) || start.starts_with(exr_signature))
+  if (std::ranges::count(words("PNG,OpenEXR,TIFF,JPEG,JPEG XL,WebP,AVIF,PFM", ","), format) > 0)
     image = open_image(path).picture()->read_all();
   return origin.blame([&] {
     Lut lut = image ? lut_of_image(*image, layout, index) : parse_by_content(path, layout, index);

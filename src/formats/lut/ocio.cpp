@@ -21,6 +21,10 @@ auto with_ocio(const Work& work) {
   try {
     return work();
   } catch (const ocio::Exception& error) {
+    if (std::string_view(error.what()).find("is not able to load that config version") !=
+        std::string_view::npos)
+      fail("the config is too new for this build's OpenColorIO {}; Tonemill's portable Linux archive has 2.5",
+           ocio::GetVersion());
     fail("OpenColorIO {}: {}", ocio::GetVersion(), trim(std::string_view(error.what()).substr(0, 400)));
   }
 }

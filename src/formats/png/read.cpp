@@ -7,11 +7,19 @@
 
 #include "core/fail.h"
 #include "formats/cicp.h"
-#include "formats/icc.h"
 #include "formats/png/png_file.h"
 
 namespace tonemill {
 namespace {
+
+std::string utf8_from_latin1(std::string_view text) {
+  std::string result;
+  for (const unsigned char letter : text) {
+    if (letter >= 0x80) result += static_cast<char>(0xC0 | letter >> 6);
+    result += static_cast<char>(letter >= 0x80 ? letter & 0xBF : letter);
+  }
+  return result;
+}
 
 class PngReader {
  public:
@@ -38,7 +46,11 @@ class PngReader {
       image.unusable_tag = error.what();
     }
     const Image pixels = read_pixels(extent);
-    image.stored = source_of(narrow_range ? widened(pixels) : pixels);
+    image.metadata = metadata();
+    image.light = stated_light(chunk("cLLI"), chunk("mDCV"), LightLayout::png);
+    image.stored =
+        source_of(image.metadata.exif.orientation().upright(narrow_range ? widened(pixels) : pixels));
+    image.display = image.stored->extent;
     if (pixels.channel_count == 4) image.alpha = Alpha::straight;
     if (const float aspect = png_get_pixel_aspect_ratio(png_, info_); aspect > 0) image.pixel_aspect = aspect;
     return image;
@@ -61,7 +73,8 @@ class PngReader {
   void read_header() {
     png_init_io(png_, file_.get());
     png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // Ours are checked next.
-    png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_ALWAYS, reinterpret_cast<png_const_bytep>("cICP"), 1);
+    png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_ALWAYS,
+                                reinterpret_cast<png_const_bytep>("cICP\0cLLI\0mDCV"), 3);
     png_read_info(png_, info_);
   }
 
@@ -80,9 +93,42 @@ class PngReader {
       for (int i = 0; i < passes * extent.height; ++i) {
         png_read_row(png_, pixels.channels[0].at<png_byte>(0, i % extent.height), nullptr);
       }
-      png_read_end(png_, nullptr);
+      png_read_end(png_, info_);
     });
     return pixels;
+  }
+
+  /// One that libpng was told to leave alone, or empty.
+  [[nodiscard]] std::string_view chunk(std::string_view name) const {
+    png_unknown_chunkp chunks = nullptr;
+    const int count = png_get_unknown_chunks(png_, info_, &chunks);
+    for (const png_unknown_chunk& each : std::span(chunks, count)) {
+      if (reinterpret_cast<const char*>(each.name) == name)
+        return {reinterpret_cast<const char*>(each.data), each.size};
+    }
+    return {};
+  }
+
+  [[nodiscard]] Metadata metadata() const {
+    Metadata found;
+    png_bytep exif = nullptr;
+    if (png_uint_32 size = 0; png_get_eXIf_1(png_, info_, &size, &exif) != 0)
+      found.exif = Exif::parse({reinterpret_cast<const char*>(exif), size});
+    if (const png_uint_32 density = png_get_x_pixels_per_inch(png_, info_); density > 0)
+      found.pixels_per_inch = density;
+    png_textp texts = nullptr;
+    const int count = png_get_text(png_, info_, &texts, nullptr);
+    for (const png_text& each : std::span(texts, count)) {
+      const std::string_view key = each.key;
+      const bool is_utf8 = each.compression >= PNG_ITXT_COMPRESSION_NONE;
+      const std::string text = is_utf8 ? each.text : utf8_from_latin1(each.text);
+      if (key == png_xmp_keyword) found.xmp = text;
+      if (key == "Creation Time" || key == "Date") found.add_date(text);
+      for (const auto& [keyword, tag] : png_keywords) {
+        if (key == keyword) found.add(tag, text);
+      }
+    }
+    return found;
   }
 
   /// From video's 16 to 235.
@@ -104,19 +150,19 @@ class PngReader {
   bool read_signal(ImageFile& image) const {
     image.is_tagged = true;
     image.signal.transfer = Transfer::srgb;
-    png_unknown_chunkp chunks = nullptr;
-    const int count = png_get_unknown_chunks(png_, info_, &chunks);
-    if (count > 0) {
-      if (chunks->size != 4 || chunks->data[2] != 0) fail("the file is damaged: its cICP chunk is not valid");
-      image.signal = signal_of({chunks->data[0], chunks->data[1]});
-      return chunks->data[3] == 0;
+    if (const std::string_view cicp = chunk("cICP"); !cicp.empty()) {
+      if (cicp.size() != 4 || cicp[2] != 0) fail("the file is damaged: its cICP chunk is not valid");
+      image.tag([&] {
+        return signal_if_specified({static_cast<std::uint8_t>(cicp[0]), static_cast<std::uint8_t>(cicp[1])});
+      });
+      return cicp[3] == 0;
     }
     png_charp name = nullptr;
     int compression = 0;
     png_bytep profile = nullptr;
     png_uint_32 size = 0;
     if (png_get_iCCP(png_, info_, &name, &compression, &profile, &size) != 0) {
-      image.signal = signal_of_icc_profile({profile, size});
+      image.tag_with_profile({reinterpret_cast<const char*>(profile), size});
     } else if (png_get_valid(png_, info_, PNG_INFO_sRGB) == 0) {
       image.is_tagged = read_gamma_and_primaries(image.signal);
     }

@@ -1,7 +1,7 @@
+#include <cmath>
 #include <cstring>
 
 #include "formats/deflate.h"
-#include "formats/icc.h"
 #include "formats/orientation.h"
 #include "formats/tiff/handle.h"
 #include "formats/tiff/tiff_file.h"
@@ -16,11 +16,66 @@ Sample tiff_sample(const Tiff& tiff) {
   for (const Sample sample : {Sample::f16, Sample::f32, Sample::f64}) {
     if (format == SAMPLEFORMAT_IEEEFP && bits == 8 * size_of(sample)) return sample;
   }
+  if (format == SAMPLEFORMAT_IEEEFP && bits == 24) return Sample::f32;
+  if (format == SAMPLEFORMAT_UINT && (bits == 1 || bits == 2 || bits == 4) &&
+      tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) == 1)
+    return Sample::u8;
   fail("unsupported TIFF samples: {} bits in sample format {}", bits, format);
 }
 
+/// Adobe's: a sign, seven bits of exponent and sixteen of fraction.
+float from_float24(const std::uint8_t* bytes) {
+  const int exponent = bytes[2] & 0x7F;
+  const int fraction = bytes[1] << 8 | bytes[0];
+  float size = std::ldexp(static_cast<float>(exponent > 0 ? fraction | 1 << 16 : fraction),
+                          std::max(exponent, 1) - 63 - 16);
+  if (exponent == 0x7F) size = fraction == 0 ? INFINITY : NAN;
+  return bytes[2] > 0x7F ? -size : size;
+}
+
+float from_integer24(const std::uint8_t* bytes) {
+  return static_cast<float>(bytes[2] << 16 | bytes[1] << 8 | bytes[0]) / 0xFFFFFF;
+}
+
+using From24 = float (*)(const std::uint8_t*);
+
+/// ImageMagick 6 writes 24-bit integers under the name of floats, which then leave the range that it states.
+bool holds_misnamed_integers(const Tiff& tiff, const Image& pixels) {
+  double highest = 0;
+  if (tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE) != 24 ||
+      TIFFGetField(tiff.get(), TIFFTAG_SMAXSAMPLEVALUE, &highest) != 1 || highest != 1)
+    return false;
+  return std::any_of(pixels.channels[0].at<float>(0, 0),
+                     pixels.channels[0].at<float>(0, pixels.extent.height),
+                     [](float number) { return !(std::abs(number) < 1e6F); });
+}
+
+/// A row of samples of `bits` each, as bytes or floats.
+const std::uint8_t* widened_row(const std::uint8_t* row, int bits, From24 from_24_bits,
+                                std::vector<std::uint8_t>& room) {
+  if (bits >= 8 && bits != 24) return row;
+  for (std::size_t i = 0; bits < 8 && i < room.size(); ++i) {
+    const int most = (1 << bits) - 1;
+    room[i] = (row[i * bits / 8] >> (8 - bits - i * bits % 8) & most) * (255 / most);
+  }
+  for (std::size_t i = 0; bits == 24 && i < room.size() / sizeof(float); ++i) {
+    const float number = from_24_bits(row + 3 * i);
+    std::memcpy(&room[i * sizeof number], &number, sizeof number);
+  }
+  return room.data();
+}
+
+void copy_row(const std::uint8_t* from, std::ptrdiff_t from_stride, std::ptrdiff_t kept_bytes, int count,
+              std::byte* to, std::ptrdiff_t to_stride) {
+  if (from_stride == kept_bytes && to_stride == kept_bytes) {
+    std::memcpy(to, from, kept_bytes * count);
+    return;
+  }
+  for (int x = 0; x < count; ++x) std::memcpy(to + to_stride * x, from + from_stride * x, kept_bytes);
+}
+
 /// Fills `pixels` with the first of each pixel's samples, from strips or tiles, together or in planes.
-void read_blocks(const Tiff& tiff, const Image& pixels) {
+void read_blocks(const Tiff& tiff, const Image& pixels, From24 from_24_bits) {
   const bool is_tiled = TIFFIsTiled(tiff.get()) != 0;
   const bool in_planes = tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
   const int width = pixels.extent.width;
@@ -34,11 +89,14 @@ void read_blocks(const Tiff& tiff, const Image& pixels) {
   const std::ptrdiff_t pixel_bytes =
       sample_bytes * (in_planes ? 1 : tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL));
   const std::ptrdiff_t kept_bytes = sample_bytes * (in_planes ? 1 : pixels.channel_count);
-  const Buffer buffer(pixel_bytes * block.width * block.height);
+  const int bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
+  const std::ptrdiff_t row_bytes = (pixel_bytes / sample_bytes * block.width * bits + 7) / 8;
+  const Buffer buffer(row_bytes * block.height);
+  std::vector<std::uint8_t> room(bits < 8 || bits == 24 ? pixel_bytes * block.width : 0);
 
   const auto read_block = [&](int plane, int left, int top) {
     const int rows = std::min(block.height, height - top);
-    const tmsize_t size = pixel_bytes * block.width * (is_tiled ? block.height : rows);
+    const tmsize_t size = row_bytes * (is_tiled ? block.height : rows);
     const tmsize_t got =
         is_tiled ? TIFFReadEncodedTile(tiff.get(), TIFFComputeTile(tiff.get(), left, top, 0, plane),
                                        buffer.bytes.data(), size)
@@ -47,9 +105,9 @@ void read_blocks(const Tiff& tiff, const Image& pixels) {
     tiff.check(got >= 0);
     if (got < size) fail("the file is damaged: a strip or tile is too short");
     for (int y = 0; y < rows; ++y) {
-      for (int x = 0; x < std::min(block.width, width - left); ++x)
-        std::memcpy(pixels.channels[plane].at(left + x, top + y),
-                    &buffer.bytes[pixel_bytes * block.width * y + pixel_bytes * x], kept_bytes);
+      copy_row(widened_row(&buffer.bytes[row_bytes * y], bits, from_24_bits, room), pixel_bytes, kept_bytes,
+               std::min(block.width, width - left), pixels.channels[plane].at(left, top + y),
+               pixels.channels[0].pixel_stride_bytes);
     }
   };
   for (int plane = 0; plane < (in_planes ? pixels.channel_count : 1); ++plane) {
@@ -78,16 +136,66 @@ int choose_colours(const Tiff& tiff, int photometric) {
   } else if (photometric == PHOTOMETRIC_YCBCR &&
              tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG) {
     tiff.set(TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
-  } else if (photometric != PHOTOMETRIC_RGB && photometric != PHOTOMETRIC_MINISBLACK) {
-    fail("unsupported TIFF colours: photometric interpretation {} is not RGB, grey or LogLuv", photometric);
+  } else if (photometric != PHOTOMETRIC_RGB && photometric != PHOTOMETRIC_MINISBLACK &&
+             photometric != PHOTOMETRIC_PALETTE) {
+    fail("unsupported TIFF colours: photometric interpretation {} is not RGB, grey, a palette or LogLuv",
+         photometric);
   }
-  return photometric == PHOTOMETRIC_MINISBLACK || photometric == PHOTOMETRIC_LOGL ? 1 : 3;
+  return photometric == PHOTOMETRIC_MINISBLACK || photometric == PHOTOMETRIC_PALETTE ||
+                 photometric == PHOTOMETRIC_LOGL
+             ? 1
+             : 3;
+}
+
+/// `indices` are spread over their samples' range, as any codes are.
+Image through_palette(const Tiff& tiff, const Image& indices) {
+  std::array<const std::uint16_t*, 3> palette{};
+  const int bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
+  if (bits > 16 || indices.channels[0].sample > Sample::u16 ||
+      TIFFGetField(tiff.get(), TIFFTAG_COLORMAP, palette.data(), &palette[1], &palette[2]) != 1)
+    fail("the file is damaged: it has no palette");
+  Image colours = Image::interleaved(indices.extent, indices.channel_count + 2, Sample::u8);
+  for (int y = 0; y < indices.extent.height; ++y) {
+    for (int x = 0; x < indices.extent.width; ++x) {
+      const long index = std::lround(indices.get(x, y, 0) * ((1 << bits) - 1));
+      for (int c = 0; c < 3; ++c) *colours.channels[c].at<std::uint8_t>(x, y) = palette[c][index] >> 8;
+      if (colours.channel_count > alpha_channel) colours.set(x, y, alpha_channel, indices.get(x, y, 1));
+    }
+  }
+  return colours;
+}
+
+std::string_view bytes_of_tag(const Tiff& tiff, std::uint32_t tag) {
+  std::uint32_t size = 0;
+  const char* bytes = nullptr;
+  return TIFFGetField(tiff.get(), tag, &size, &bytes) == 1 ? std::string_view(bytes, size) : "";
+}
+
+Metadata tiff_metadata(const Tiff& tiff, const Path& path) {
+  Metadata metadata{.xmp = std::string(bytes_of_tag(tiff, TIFFTAG_XMLPACKET))};
+  const FileHandle file = open_for_reading(path);
+  if (TIFFIsBigTIFF(tiff.get()) == 0) {
+    metadata.exif = Exif::read(TiffReader([&](std::uint64_t offset, std::size_t size) {
+      std::string bytes(size, 0);
+      bytes.resize(seek_stream(file.get(), offset) ? std::fread(bytes.data(), 1, size, file.get()) : 0);
+      return bytes;
+    }));
+  }
+  const auto unit = tiff.field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
+  const double density = tiff.field<float>(TIFFTAG_XRESOLUTION) * (unit == RESUNIT_CENTIMETER ? 2.54 : 1);
+  if (unit != RESUNIT_NONE && density > 1 && density < 65536) metadata.pixels_per_inch = density;
+  return metadata;
 }
 
 }  // namespace
 
+void refuse_camera_raw(const std::string& kind) {
+  fail("unsupported format: this is a camera's raw file ({}); develop it to a TIFF or an EXR first", kind);
+}
+
 ImageFile read_tiff(const Path& path) {
   const Tiff tiff(path, "rm");  // Not mapped, since a renderer may be rewriting it.
+  if (tiff.field<const std::uint8_t*>(TIFFTAG_DNGVERSION) != nullptr) refuse_camera_raw("DNG");
   const Extent extent = checked_extent(tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                                        tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH));
   const int photometric = tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC);
@@ -100,19 +208,20 @@ ImageFile read_tiff(const Path& path) {
   const bool has_alpha = samples > colours && extra_count > 0 && extras[0] != EXTRASAMPLE_UNSPECIFIED;
 
   const Sample sample = tiff_sample(tiff);
-  const Image pixels = Image::interleaved(extent, colours + (has_alpha ? 1 : 0), sample);
-  read_blocks(tiff, pixels);
+  Image pixels = Image::interleaved(extent, colours + (has_alpha ? 1 : 0), sample);
+  read_blocks(tiff, pixels, from_float24);
+  if (holds_misnamed_integers(tiff, pixels)) read_blocks(tiff, pixels, from_integer24);
   if (photometric == PHOTOMETRIC_LOGLUV) make_rec709(pixels);
+  if (photometric == PHOTOMETRIC_PALETTE) pixels = through_palette(tiff, pixels);
   const bool holds_codes = sample == Sample::u8 || sample == Sample::u16;
   ImageFile file = image_file_of(
       "TIFF", Orientation::of_code(tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION)).upright(pixels),
       {.transfer = holds_codes ? Transfer::srgb : Transfer::linear});
   if (photometric == PHOTOMETRIC_LOGLUV) file.channels = {"LogLuv"};
   if (has_alpha && extras[0] == EXTRASAMPLE_ASSOCALPHA) file.alpha = Alpha::premultiplied;
-  std::uint32_t size = 0;
-  const std::uint8_t* profile = nullptr;
-  if (TIFFGetField(tiff.get(), TIFFTAG_ICCPROFILE, &size, &profile) == 1)
-    file.tag([&] { return signal_of_icc_profile({profile, size}); });
+  if (const std::string_view profile = bytes_of_tag(tiff, TIFFTAG_ICCPROFILE); !profile.empty())
+    file.tag_with_profile(profile);
+  file.metadata = tiff_metadata(tiff, path);
   const double aspect = tiff.field<float>(TIFFTAG_YRESOLUTION) / tiff.field<float>(TIFFTAG_XRESOLUTION);
   if (aspect > 0.01 && aspect < 100) file.pixel_aspect = aspect;
   return file;

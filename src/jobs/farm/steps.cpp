@@ -74,7 +74,13 @@ void add_video_steps(std::vector<FarmStep>& steps, Batch& batch, const Path& nam
   RenderJob local = batch.job;
   local.output = name;
   local.options.batch.format.reset();
-  if (!batch.is_video()) local.options.output.alpha = "flatten";
+  OutputOptions& output = local.options.output;
+  if (!batch.is_video())
+    output = {.size = output.size,
+              .depth = output.depth,
+              .no_dither = output.no_dither,
+              .overwrite = output.overwrite,
+              .background = output.background};
   const std::vector<int>& depths = video_format_of(name)->depths_bits;
   if (!batch.is_video() && std::ranges::count(depths, local.options.output.depth) == 0)
     local.options.output.depth.reset();
@@ -90,8 +96,10 @@ void add_video_steps(std::vector<FarmStep>& steps, Batch& batch, const Path& nam
   std::optional<std::string> frames = frames_fit_for(result, batch);
   if (!frames) {
     frames = (folder / "frames" / "frame.####.png").string();
-    const Options options =
-        with(without(render.options, "format"), {{"output", *frames}, {"alpha", "flatten"}, depth});
+    Options options = render.options;
+    for (const char* of_another_file : {"format", "codec", "quality", "keep_layers"})
+      options = without(options, of_another_file);
+    options = with(options, {{"output", *frames}, {"alpha", for_video(output).alpha}, depth});
     steps.push_back({batch.is_video() ? "render" : "video-frames", render.shards, options, render.sources,
                      !batch.is_video()});
   }
@@ -101,6 +109,8 @@ void add_video_steps(std::vector<FarmStep>& steps, Batch& batch, const Path& nam
                  {"fps", to_text(time.frames_per_second)},
                  {"no_dither", "true"},
                  depth};
+  if (output.codec) encode.push_back({"codec", *output.codec});
+  if (output.quality) encode.push_back({"quality", std::to_string(*output.quality)});
   if (time.timecode) encode.push_back({"timecode", *time.timecode});
   if (local.options.batch.frames) encode.push_back({"frames", *local.options.batch.frames});
   if (result.signal.transfer == Transfer::pq && result.signal.referred == Referred::hdr_display)
@@ -114,10 +124,14 @@ void check_farm_options(const SlurmJob& job) {
                                              {"meter_only", options.time.meter_only},
                                              {"readings", options.time.readings.has_value()},
                                              {"samples", options.input.samples},
+                                             {"watch", options.batch.watch},
                                              {"look_copies", options.batch.look_copies.has_value()}};
   for (const auto& [name, given] : is_given) {
     if (given) wrong_option({name}, "a farm's job does not take it");
   }
+  if (!options.further_outputs.empty()) wrong_call("a farm's job has one output");
+  if (std::ranges::any_of(job.render.sources, [](const Path& source) { return is_video_file(source); }))
+    wrong_call("a farm's job takes frames, not a clip");
   if (job.encode && video_format_of(job.render.output) != nullptr)
     wrong_option({"encode"}, "the output is a video already");
   if (job.encode && video_format_of(*job.encode) == nullptr)
@@ -135,6 +149,7 @@ FarmPlan plan_farm(const SlurmJob& job, const Path& folder, Reporter& reporter) 
   const bool is_video = video_format_of(frames.output) != nullptr;
   Batch batch(frames, files, reporter);
   if (is_video) common = with(common, {{"fps", to_text(video_time_of(batch).frames_per_second)}});
+  if (is_video) common = without(without(common, "codec"), "quality");
   common.push_back(
       {"output", is_video ? (folder / "frames" / "frame.####.png").string() : frames.output.string()});
   const Needs needs = needs_of(batch);

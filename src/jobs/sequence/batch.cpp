@@ -8,7 +8,7 @@
 #include <set>
 
 #include "core/digest.h"
-#include "formats/video.h"
+#include "formats/video/writer.h"
 #include "jobs/sequence/film.h"
 #include "jobs/sequence/trace.h"
 
@@ -18,12 +18,6 @@ namespace {
 bool is_folder_name(const Path& output) {
   std::error_code missing;
   return !output.has_filename() || is_directory(output, missing);
-}
-
-/// One `#` or `@` is likelier to be part of a name, unless there are frames to number.
-bool has_frame_field(const Path& output) {
-  const std::optional<FramePattern> pattern = FramePattern::typed(output);
-  return pattern && pattern->width > 1;
 }
 
 bool speaks_of_time(const RenderJob& job) {
@@ -43,6 +37,33 @@ void check_range(const char* option, std::optional<double> value, Range range) {
     wrong_option({option, to_text(*value)}, fmt::format("it must be from {} to {}", range.low, range.high));
 }
 
+void check_batch_options(const RenderJob& job) {
+  const RenderOptions& options = job.options;
+  check_time_options(options);
+  if (options.batch.stills && speaks_of_time(job))
+    wrong_option({"stills"}, "it goes with no video, and no option about time");
+  if (options.output.sdr) wrong_option({"sdr"}, "it goes with one picture");
+  if (options.time.meter_only || video_format_of(job.output) == nullptr) return;
+  if (options.batch.shard)
+    wrong_call({"render frames, then encode them with", {"look", "as-is"}},
+               "a video cannot be made in shards");
+  for_video(options.output);
+}
+
+/// So that a folder can be rendered into itself again.
+void drop_our_outputs(std::set<Path>& files, const Path& output_folder, Ledger& ledger) {
+  const Path folder = settled(output_folder / ".") / "";
+  std::set<std::string> sources;
+  for (const Path& path : files) sources.insert(Provenance::source_key(path));
+  std::erase_if(files, [&](const Path& path) {
+    if (settled(path).parent_path() / "" != folder) return false;
+    const std::optional<Provenance> made = ledger.provenance_of(path);
+    return made && sources.contains(made->source);
+  });
+}
+
+}  // namespace
+
 void check_time_options(const RenderOptions& options) {
   const TimeOptions& time = options.time;
   check_range("fps", time.fps, {lowest_frames_per_second, highest_frames_per_second});
@@ -61,40 +82,19 @@ void check_time_options(const RenderOptions& options) {
     wrong_option({"trace"}, "it needs every frame metered", {{"leave out", {"shard"}}});
 }
 
-void check_batch_options(const RenderJob& job) {
-  const RenderOptions& options = job.options;
-  check_time_options(options);
-  if (options.batch.stills && speaks_of_time(job))
-    wrong_option({"stills"}, "it goes with no video, and no option about time");
-  if (options.output.sdr) wrong_option({"sdr"}, "it goes with one picture");
-  if (options.time.meter_only || video_format_of(job.output) == nullptr) return;
-  if (options.batch.shard)
-    wrong_call({"render frames, then encode them with", {"look", "as-is"}},
-               "a video cannot be made in shards");
-  if (alpha_policy_named(options.output.alpha) == AlphaPolicy::keep) wrong_call("a video keeps no alpha");
+bool has_frame_field(const Path& output) {
+  const std::optional<FramePattern> pattern = FramePattern::typed(output);
+  return pattern && pattern->width > 1;
 }
 
-Path output_name_of(const RenderJob& job) {
-  const std::optional<std::string>& typed_format = job.options.batch.format;
-  if (!is_folder_name(job.output) && job.output.has_extension()) {
-    if (typed_format)
+Path output_name_of(const Path& output, const std::optional<std::string>& format, const char* usual_format) {
+  if (!is_folder_name(output) && output.has_extension()) {
+    if (format)
       wrong_option({"format"}, "it is for an output that is a folder; a name's extension says its format");
-    return job.output;
+    return output;
   }
-  const std::string format = typed_format.value_or("png");
-  return job.output / ("*." + format.substr(format.starts_with('.') ? 1 : 0));
-}
-
-/// So that a folder can be rendered into itself again.
-void drop_our_outputs(std::set<Path>& files, const Path& output_folder, Ledger& ledger) {
-  const Path folder = settled(output_folder / ".") / "";
-  std::set<std::string> sources;
-  for (const Path& path : files) sources.insert(Provenance::source_key(path));
-  std::erase_if(files, [&](const Path& path) {
-    if (settled(path).parent_path() / "" != folder) return false;
-    const std::optional<Provenance> made = ledger.provenance_of(path);
-    return made && sources.contains(made->source);
-  });
+  const std::string extension = format.value_or(usual_format);
+  return output / ("*." + extension.substr(extension.starts_with('.') ? 1 : 0));
 }
 
 Path with_star_as(const Path& name, const std::string& text) {
@@ -102,7 +102,13 @@ Path with_star_as(const Path& name, const std::string& text) {
   return name.parent_path() / own.replace(own.find('*'), 1, text);
 }
 
-}  // namespace
+OutputOptions for_video(OutputOptions options) {
+  if (options.background || lower_case(options.codec.value_or("")) == video_codec_with_alpha) return options;
+  if (alpha_policy_named(options.alpha) == AlphaPolicy::keep)
+    wrong_call({"to a .mov, add", {"codec", video_codec_with_alpha}}, "this video keeps no alpha");
+  options.alpha = "flatten";
+  return options;
+}
 
 bool is_one_picture(const RenderJob& job) {
   const RenderOptions& options = job.options;
@@ -113,9 +119,16 @@ bool is_one_picture(const RenderJob& job) {
       wrong_call("samples or merged renders make one picture, which takes no option for sequences");
     return true;
   }
-  const bool numbers_it = has_frame_field(job.output) && FramePattern::of_file(job.sources[0]);
-  return job.sources.size() == 1 && is_plain_file(job.sources[0]) && !is_folder_name(job.output) &&
-         !numbers_it && !asks_more && job.output.filename().string().find('*') == std::string::npos;
+  const auto names_one_file = [&](const Path& output) {
+    const bool numbers_it = has_frame_field(output) && FramePattern::of_file(job.sources[0]);
+    return !is_folder_name(output) && !numbers_it &&
+           output.filename().string().find('*') == std::string::npos;
+  };
+  return job.sources.size() == 1 && is_plain_file(job.sources[0]) && !asks_more &&
+         names_one_file(job.output) &&
+         std::ranges::all_of(options.further_outputs, [&](const FurtherOutput& further) {
+           return !further.format && names_one_file(further.name);
+         });
 }
 
 AdaptationOptions adaptation_of(const TimeOptions& time) {
@@ -132,10 +145,10 @@ Batch::Batch(RenderJob asked, InputFiles files, Reporter& reporter)
       outputs(this->files, job.options.output.overwrite,
               shard.count > 1 ? fmt::format("-{}", shard.index) : ""),
       reporter(reporter),
-      output_name_(output_name_of(job)),
+      output_name_(output_name_of(job.output, job.options.batch.format)),
       format_(is_video() ? video_format_of(output_name_) : &output_format_of(output_name_)) {
   check_batch_options(job);
-  file_target(format(), job.options.output);
+  file_target(format(), job.options.output, this->files);
   const Notes on_grouping = find_clips();
   name_outputs();
   check_outputs();
@@ -147,6 +160,9 @@ bool Batch::is_video() const { return video_format_of(job.output) != nullptr; }
 Notes Batch::find_clips() {
   Listing listing = Listing::of(job.sources);
   drop_our_outputs(listing.loose, output_name_.parent_path(), outputs.ledger());
+  for (const FurtherOutput& further : job.options.further_outputs)
+    drop_our_outputs(listing.loose, output_name_of(further.name, further.format).parent_path(),
+                     outputs.ledger());
   for (const auto& [path, why] : listing.left_out) {
     reporter.note({Note::Kind::missing, {fmt::format("{}: left out, as {}", path.string(), why)}});
     if (!job.options.time.meter_only) reporter.fall_short();
@@ -188,50 +204,65 @@ Notes Batch::find_clips() {
 void Batch::name_outputs() {
   if (is_video() && clips.size() > 1)
     wrong_call("a video takes one sequence, not both {} and {}", clips[0].name(), clips[1].name());
-  const std::string name = output_name_.filename().string();
+  const std::vector<Destination> first = destinations_for(output_name_);
+  for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i]->destination = first[i];
+  for (const FurtherOutput& output : job.options.further_outputs) {
+    const std::vector<Destination> further = destinations_for(output_name_of(output.name, output.format));
+    for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i]->destination.further.push_back(further[i]);
+  }
+}
+
+std::vector<Destination> Batch::destinations_for(const Path& output_name) const {
+  const std::string name = output_name.filename().string();
   const bool has_star = !is_video() && name.find('*') != std::string::npos;
-  std::optional<FramePattern> pattern = is_video() ? std::nullopt : FramePattern::typed(output_name_);
+  std::optional<FramePattern> pattern = is_video() ? std::nullopt : FramePattern::typed(output_name);
   if (items.size() == 1 && !clips[0].sequence && !(has_frame_field(name) && items[0].number)) pattern.reset();
 
   std::map<Path, int> namesakes;
   for (const Item& item : items) ++namesakes[case_folded(item.input.parent_path() / item.input.stem())];
   // shot.jxr beside shot.png becomes shot.jxr.png, whether that one is an input or only lies there.
   const auto derived_name = [&](const Path& input) {
-    Path plain = with_star_as(output_name_, input.stem().string());
+    Path plain = with_star_as(output_name, input.stem().string());
     if (lower_case(input.extension().string()) == lower_case(plain.extension().string())) return plain;
     const bool is_taken =
         namesakes[case_folded(input.parent_path() / input.stem())] > 1 ||
         (outputs.is_users(plain) && settled(plain).parent_path() == settled(input).parent_path());
-    return is_taken ? with_star_as(output_name_, input.filename().string()) : plain;
+    return is_taken ? with_star_as(output_name, input.filename().string()) : plain;
   };
 
-  for (Item* item : wanted) {
-    item->destination = {job.output, Naming::typed_picture, true};
+  std::vector<Destination> destinations;
+  for (const Item* item : wanted) {
+    Destination& destination =
+        destinations.emplace_back(Destination{output_name, Naming::typed_picture, true});
     if (has_star) {
-      item->destination = {derived_name(item->input), Naming::guarded, true};
+      destination = {derived_name(item->input), Naming::guarded, true};
     } else if (pattern && !item->number) {
       wrong_call({"give a folder as", {"output"}}, "{} has no frame number for {}", item->input.string(),
                  name);
     } else if (pattern) {
-      item->destination.path = pattern->path_of(*item->number);
+      destination.path = pattern->path_of(*item->number);
     }
   }
+  return destinations;
 }
 
 void Batch::check_outputs() const {
   std::set<Path> inputs;
   for (const Item& item : items) inputs.insert(settled(item.input));
   std::map<Path, const Item*> taken;
-  for (const Item* item : wanted) {
-    const Path& output = item->destination.path;
+  const auto claim = [&](const Item* item, const Path& output) {
     const auto [entry, is_new] = taken.emplace(settled(output), item);
     if (inputs.contains(entry->first)) fail("cannot write {}: it is one of the inputs", output.string());
-    if (is_new || is_video()) continue;
+    if (is_new || is_video()) return;
     Message clash{fmt::format("{} and {} would both be written to {}", entry->second->input.string(),
                               item->input.string(), output.string())};
     if (output == job.output)
       clash.remedies.push_back({"give a folder, or a name with #### or *, as", {"output"}});
     throw Error(Error::Kind::wrong_call, clash);
+  };
+  for (const Item* item : wanted) {
+    claim(item, item->destination.path);
+    for (const Destination& further : item->destination.further) claim(item, further.path);
   }
   for (const std::string& trace : job.options.time.trace) {
     if (inputs.contains(settled(trace)) || taken.contains(settled(trace)))
@@ -264,7 +295,7 @@ std::vector<Item*> Batch::share_of(const std::vector<Item*>& all) const {
 
 PictureJob Batch::job_for(const Item& item) const {
   PictureJob own{{item.input.string()}, job.options, files.branch(), item.timeline};
-  if (is_video()) own.options.output.alpha = "flatten";
+  if (is_video()) own.options.output = for_video(own.options.output);
   const std::optional<double> to_hour = job.options.time.to_hour;
   if (to_hour && item.clip->files.size() > 1) {
     const FrameNumber first = *item.clip->files[0].number;

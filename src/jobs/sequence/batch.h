@@ -51,15 +51,28 @@ class Batch {
   /// Returns how numbered files were taken.
   Notes find_clips();
   void name_outputs();
+  /// For each wanted item.
+  [[nodiscard]] std::vector<Destination> destinations_for(const Path& name) const;
   void check_outputs() const;
 
   Path output_name_;  ///< With its folder, and with * or a frame number where it stands for several.
   const OutputFormat* format_ = nullptr;
 };
 
+/// With its folder, and with * where that was all that was typed.
+Path output_name_of(const Path& output, const std::optional<std::string>& format,
+                    const char* usual_format = "png");
+Path with_star_as(const Path& name, const std::string& text);
+/// One `#` or `@` is likelier to be part of a name, unless there are frames to number.
+bool has_frame_field(const Path& output);
+
+/// Flattened, unless its codec or a background says otherwise.
+OutputOptions for_video(OutputOptions options);
+
 /// Whether the job is one picture to one file, which needs none of this.
 bool is_one_picture(const RenderJob& job);
 
+void check_time_options(const RenderOptions& options);
 AdaptationOptions adaptation_of(const TimeOptions& time);
 
 /// One pass over files: runs `work` for each, several at once, and what it returns in order. A failure is

@@ -99,7 +99,7 @@ void add_loose_files(const std::string& input, Listing& listing) {
   const bool is_folder = std::filesystem::is_directory(input, not_a_folder);
   const bool takes_any_ending = is_folder || input.ends_with('*');
   bool found_any = false;
-  for (const Path& path : is_folder ? files_in(input) : matching_files(input)) {
+  for (const Path& path : files_named_by(input)) {
     if (is_folder_or_pipe(path)) continue;
     if (!takes_any_ending || has_image_extension(path)) {
       listing.loose.insert(path);
@@ -118,6 +118,11 @@ void add_loose_files(const std::string& input, Listing& listing) {
 }
 
 }  // namespace
+
+std::vector<Path> files_named_by(const std::string& input) {
+  std::error_code not_a_folder;
+  return std::filesystem::is_directory(input, not_a_folder) ? files_in(input) : matching_files(input);
+}
 
 bool is_plain_file(const std::string& input) {
   std::error_code missing;

@@ -46,6 +46,9 @@ struct Listing {
   [[nodiscard]] std::vector<Clip> clips(Numbered numbered) const;
 };
 
+/// Those of a folder or a glob, without the hidden ones.
+std::vector<Path> files_named_by(const std::string& input);
+
 /// For a list of files, where no shell has done it, as on Windows.
 Names with_wildcards_expanded(const Names& inputs);
 

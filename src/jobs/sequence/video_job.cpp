@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "core/digest.h"
+#include "jobs/burn_in.h"
 
 namespace tonemill {
 namespace {
@@ -80,17 +81,19 @@ class VideoJob {
     const OpenFrame open(batch_, item);
     std::shared_ptr<VideoFrame> frame;
     const Sink sink = [&](const OutputImage& image) {
-      frame = std::make_shared<VideoFrame>(VideoFrame::of(batch_.format(), image));
+      frame = std::make_shared<VideoFrame>(
+          VideoFrame::of(batch_.format(), as_asked(image, open.job.options.output, open.job.files)));
     };
     Timeline timeline = item.timeline;
     FileReport report = report_on(item, FileReport::Status::encoded);
     report.notes = notes_on_choice(open.subject, open.pipeline);
-    append(report.notes, open.pipeline.render(open.subject.scene, {sink}, timeline).notes);
-    if (frame->extent != open.pipeline.planned().plan.result().extent) {
-      report.notes.push_back({Note::Kind::output,
-                              {fmt::format("video needs even sides, so the edge is repeated to {} x {}",
-                                           frame->extent.width, frame->extent.height)}});
-    }
+    append(
+        report.notes,
+        open.pipeline
+            .render(open.subject.scene,
+                    {with_burn_in(sink, open.job.options.output.burn_in, item.input, item.number)}, timeline)
+            .notes);
+    append(report.notes, notes_on_sides(*frame, open.pipeline));
     report.read = open.job.files.paths();
     report.written = {output_};
     return [this, &video, frame, report, recipe = open.job.recipe(open.subject)] {
@@ -126,6 +129,14 @@ class VideoJob {
 };
 
 }  // namespace
+
+Notes notes_on_sides(const VideoFrame& frame, const Pipeline& pipeline) {
+  const Extent even = frame.planes.extent;
+  if (even == pipeline.planned().plan.result().extent) return {};
+  return {
+      {Note::Kind::output,
+       {fmt::format("video needs even sides, so the edge is repeated to {} x {}", even.width, even.height)}}};
+}
 
 VideoTime video_time_of(Batch& batch) {
   const TimeOptions& typed = batch.job.options.time;

@@ -12,13 +12,17 @@ void describe_display(Context& s, const std::string& display) {
     return name.find(word) != std::string::npos;
   };
   Signal& signal = s.signal();
+  // Cinema's P3 has a power of 2.6, and Apple's Display P3 has sRGB's curve.
+  const bool is_cinema =
+      says("2.6") || says("dci") || (says("p3") && !says("display p3") && !says("srgb") && !says("2.2"));
+  signal.gamma = is_cinema ? 2.6 : 2.2;
+  if (s.args.has("gamma")) signal.gamma = s.args.number("gamma");
   if (s.args.has("encoding")) {
     signal.transfer = transfer_named(s.args.text("encoding"));
   } else if (says("pq") || says("2084") || says("hlg")) {
     signal.transfer = says("hlg") ? Transfer::hlg : Transfer::pq;
-  } else if (says("2.2") || says("2.6")) {
+  } else if (says("2.2") || is_cinema || s.args.has("gamma")) {
     signal.transfer = Transfer::gamma;
-    signal.gamma = says("2.6") ? 2.6 : 2.2;
   } else if (says("srgb") || says("display p3")) {
     signal.transfer = Transfer::srgb;
   } else if (says("1886") || says("709") || says("2020")) {
@@ -58,6 +62,8 @@ Stage ocio() {
                text("look", "A look to use instead of the view's own."),
                text("source", "The config's name for linear Rec.709, if it is not a usual one."),
                choice("encoding", nullptr, transfer_names(), "Of the display, if its name does not tell."),
+               structural(number("gamma", unset, {1, 4}, {1.8, 2.6}, "",
+                                 "Of the display, if its name does not tell.")),
                choice("primaries", nullptr, Primaries::names(), "Of the display, if its name does not tell."),
                structural(number("max_error", 2, {0, 255}, {0.5, 5}, "8-bit codes",
                                  "What 99 % of test colours must be within."))},
