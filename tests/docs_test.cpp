@@ -39,7 +39,10 @@ class Docs : public WithFrames {
         "renders/a; do cp shot.exr $name.exr; done;"
         "for name in a b node1 node2; do cp shot.cxr $name.cxr; done; tonemill render shot.exr -o a.png; cp "
         "a.png b.png;"
-        "tonemill render shot.exr --peak-nits 1000 -o hdr10.png");
+        "tonemill render shot.exr --peak-nits 1000 -o hdr10.png; mkdir Captures; cp hdr10.png Captures;"
+        "tonemill render shot.####.exr --fps 1 --peak-nits 1000 -o clip.mp4; cp clip.mp4 Captures;"
+        "tonemill render shot.exr --output-space adobe-rgb -o a.tif; exiftool -b -ICC_Profile a.tif > "
+        "lab.icc");
   }
 
   static void write_settings() {
@@ -78,6 +81,8 @@ TEST_F(Docs, EveryCommandThatTheManualShowsWorks) {
   for (const Path& page : pages) {
     for (std::string command : commands_in(page)) {
       if (command.starts_with("tonemill edit")) continue;  // It does not end. apps/editor/tests runs it.
+      if (command.find("--watch") != std::string::npos)
+        continue;  // Nor does this. delivery_test.cpp runs it.
       if (command.starts_with("tonemill submit")) command += " --dry-run";
       run(command + "\n");  // It may end on a comment.
       ++count;

@@ -90,6 +90,24 @@ function ImagePanel({ facts }: { facts: PictureFacts }): JSX.Element {
           />
         </div>
       )}
+      {facts.clipSeconds !== null && (
+        <div
+          class="row"
+          title={`The frame to show, in seconds. The clip has ${facts.clipSeconds.toFixed(1)}.`}
+        >
+          Time
+          <NumberField
+            label="Time"
+            value={source.atSeconds ?? 0}
+            legal={[0, facts.clipSeconds]}
+            onChange={(seconds) =>
+              edit((draft) => {
+                draft.source.atSeconds = seconds ?? null;
+              })
+            }
+          />
+        </div>
+      )}
       {(facts.isPanorama || facts.size[0] >= 2 * facts.size[1]) && (
         <label class="row" title="Its left edge meets its right, so effects carry across the seam.">
           Panorama

@@ -57,6 +57,7 @@ export interface Source {
   space: string | null;
   whiteNits: number | null;
   wraps: boolean;
+  atSeconds: number | null;
   corona: string[];
   lights: Light[] | null;
 }
@@ -106,6 +107,7 @@ export interface PictureFacts {
   /** As an HDR screenshot is. */
   isInNits: boolean;
   isPanorama: boolean;
+  clipSeconds: number | null;
   layer: string;
   layers: string[];
   lights: Light[];

@@ -146,6 +146,7 @@ json Editor::work_on(const std::string& image, const InputOptions& input, const 
                     {"space", or_null(input.input_space)},
                     {"whiteNits", or_null(input.white_nits)},
                     {"wraps", input.wrap},
+                    {"atSeconds", or_null(input.at)},
                     {"corona", work["corona"]},
                     {"lights", nullptr}};
   work["bringsLook"] =
@@ -158,6 +159,7 @@ RenderOptions Editor::options_for(const json& source) const {
                         .look = {.given = given({})}};
   if (const json white = source.value("whiteNits", json()); !white.is_null())
     options.input.white_nits = white;
+  if (const json at = source.value("atSeconds", json()); !at.is_null()) options.input.at = at;
   options.input.wrap = source.value("wraps", false);
   if (!is_corona_file(files().admit(source.at("path").get<std::string>()))) return options;
   options.look.import.corona = source.at("corona");
@@ -223,7 +225,7 @@ json Editor::open(const json& request) {
   }
   if (holds_draw_parameters(path, files().start(path))) return {{"kind", "drawParameters"}};
   const bool is_look =
-      extension == ".toml" || (!has_image_extension(path) && product_of_settings(path, files()) != nullptr);
+      extension == ".toml" || (!image_format_of_name(path) && product_of_settings(path, files()) != nullptr);
   if (is_look) return {{"kind", "look"}, {"work", open_look(path)}};
   json work = work_on(path, {}, {});
   show(work["source"]);
@@ -301,7 +303,8 @@ json Editor::command(const json& request) {
   if (input.wrap) words.emplace_back("--wrap");
   for (const std::string& setting : options.look.import.corona) append(words, {"--corona", setting});
   append(words, look_as_options(look_from_json(request.at("look"))));
-  append(words, {"-o", "./" + Path(path).stem().string() + "-graded.png"});
+  append(words,
+         {"-o", "./" + Path(path).stem().string() + (is_video_file(path) ? "-graded.mp4" : "-graded.png")});
   return shell_words(words);
 }
 

@@ -56,6 +56,7 @@ json describe_picture(const ImageFile& image, const ImportOptions& corona, const
              {"signal", image.signal.describe()},
              {"isTagged", image.is_tagged},
              {"isPanorama", image.wraps},
+             {"clipSeconds", image.clip ? json(image.clip->seconds) : json()},
              {"isInNits", image.signal.is_absolute()},
              {"layer", image.layer},
              {"layers", image.layers},

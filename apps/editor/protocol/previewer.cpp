@@ -67,10 +67,11 @@ Look first_steps(const Look& whole, std::size_t count) {
 const Scene& Previewer::show(const std::string& path, const RenderOptions& options) {
   session_.reach().check(path);
   const InputOptions& input = options.input;
-  const std::string wanted = join(
-      {path, file_stamp(path), input.layer.value_or(""), input.input_space.value_or(""),
-       to_text(input.white_nits.value_or(0)), to_text(input.wrap), join(options.look.import.corona, "\n")},
-      "\n");
+  const std::string wanted =
+      join({path, file_stamp(path), input.layer.value_or(""), input.input_space.value_or(""),
+            to_text(input.white_nits.value_or(0)), to_text(input.wrap), to_text(input.at.value_or(0)),
+            join(options.look.import.corona, "\n")},
+           "\n");
   if (wanted == shown_) return scene_;
   session_.run([&] {
     scene_ = PictureJob{{path}, options, InputFiles(session_)}.subjects()[0].scene.surveyed();

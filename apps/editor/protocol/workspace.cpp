@@ -34,7 +34,7 @@ nlohmann::json Workspace::list(const Path& folder) const {
     if (!name.starts_with('.'))
       entries.push_back({{"name", name},
                          {"isFolder", is_directory(entry, unreadable)},
-                         {"isImage", has_image_extension(name)}});
+                         {"isImage", image_format_of_name(name).has_value()}});
   }
   return entries;
 }

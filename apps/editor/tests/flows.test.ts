@@ -282,3 +282,11 @@ test("a picked colour becomes grey", async ({ editor, page }) => {
   await page.getByLabel("The picture").click();
   await editor.expectShown("warm.pfm --look gt7 --stage 'white_balance neutral=1,0.5,0.25'");
 });
+
+test("a clip opens, and any of its frames is the command line's", async ({ editor }) => {
+  editor.shell("ffmpeg -v error -f lavfi -i testsrc2=s=320x180:r=10:d=2 -color_trc smpte2084 clip.mp4");
+  await editor.open("clip.mp4");
+  await editor.expectShown("clip.mp4");
+  await editor.type("Time", "1.5");
+  await editor.expectShown("clip.mp4 --at 1.5");
+});

@@ -120,6 +120,16 @@ void take_credits(ClipProbe& probe) {
   metadata.add_date(credits["creation_time"]);
 }
 
+/// By libavformat's version, since a build's own may be only a date. These are those of ffmpeg 5.1 and 6.1.
+Names exact_timing_for(const ProbeJson& report) {
+  std::pair version(0, 0);
+  for (const ProbeJson& library : report.value("library_versions", ProbeJson::array())) {
+    if (library.value("name", "") == "libavformat") version = {library.at("major"), library.at("minor")};
+  }
+  return {version >= std::pair(59, 27) ? "-fps_mode" : "-vsync", "passthrough", "-enc_time_base:v",
+          version >= std::pair(60, 16) ? "demux" : "-1"};
+}
+
 ClipProbe probe_of_report(const ProbeJson& report) {
   const ProbeJson& streams = report.at("streams");
   const auto video = std::ranges::find_if(streams, [](const ProbeJson& stream) {
@@ -130,7 +140,7 @@ ClipProbe probe_of_report(const ProbeJson& report) {
   if (!video->contains("pix_fmt")) fail("damaged, or ffmpeg has no decoder for its video");
   checked_extent(video->at("width"), video->at("height"));
 
-  ClipProbe probe{.stream_index = video->at("index")};
+  ClipProbe probe{.stream_index = video->at("index"), .exact_timing = exact_timing_for(report)};
   ImageFile& picture = probe.picture;
   picture = {.format = "video, " + video->value("codec_name", ""),
              .channels = {"R", "G", "B"},
@@ -197,8 +207,8 @@ ClipProbe ClipProbe::from_json(std::string_view report) {
 ClipProbe ClipProbe::of(const Path& path) {
   Names command = ffmpeg_program("ffprobe");
   // HDR10's levels may stand only in the first frame.
-  append(command,
-         {"-of", "json", "-show_streams", "-show_format", "-show_frames", "-read_intervals", "%+#2"});
+  append(command, {"-of", "json", "-show_library_versions", "-show_streams", "-show_format", "-show_frames",
+                   "-read_intervals", "%+#2"});
   append(command, ffmpeg_input(path));
   const Process::Ending ending = Process(command).wait();
   if (ending.kind != Process::Ending::Kind::succeeded)

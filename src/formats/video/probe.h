@@ -20,6 +20,8 @@ struct ClipProbe {
   Ratio frames_per_second = {};                     ///< The usual rate, if it varies.
   std::map<std::string, std::string> credits = {};  ///< By ffmpeg's names.
   std::optional<std::string> location = {};
+  Names exact_timing =
+      {};  ///< Options by which this ffmpeg neither drops nor repeats a frame, nor moves one in time.
 };
 
 /// A command for ffmpeg or ffprobe, so far. It fails with advice if the program is not installed.

@@ -1,7 +1,5 @@
 #include "formats/video/reader.h"
 
-#include <regex>
-
 #include "core/fail.h"
 #include "core/notes.h"
 
@@ -15,30 +13,13 @@ Names decoding_command(const ClipProbe& probe, double from_seconds) {
   append(command, ffmpeg_input(probe.path));
   append(command,
          {"-map", fmt::format("0:{}", probe.stream_index), "-map_metadata", "-1", "-map_chapters", "-1"});
-  append(command, ffmpeg_exact_timing());
+  append(command, probe.exact_timing);
   append(command,
          {"-c:v", "rawvideo", "-pix_fmt", probe.pixel_format, "-f", "nut", "-write_index", "0", "pipe:1"});
   return command;
 }
 
 }  // namespace
-
-Names ffmpeg_exact_timing() {
-  static const Names options = [] {
-    Names command = ffmpeg_program("ffmpeg");
-    command.emplace_back("-version");
-    const std::string version = Process(command).finish().output;
-    // By libavformat's, since a build's own version may be only a date. These are ffmpeg 5.1's and 6.1's.
-    std::smatch found;
-    const bool is_known =
-        std::regex_search(version, found, std::regex(R"(libavformat +(\d{1,4})\. *(\d{1,3}))"));
-    const std::pair library =
-        is_known ? std::pair(std::stoi(found[1]), std::stoi(found[2])) : std::pair(1000, 0);
-    return Names{library >= std::pair(59, 27) ? "-fps_mode" : "-vsync", "passthrough", "-enc_time_base:v",
-                 library >= std::pair(60, 16) ? "demux" : "-1"};
-  }();
-  return options;
-}
 
 ClipReader::ClipReader(ClipProbe probe, double from_seconds)
     : probe_(std::move(probe)),

@@ -33,7 +33,4 @@ class ClipReader {
 /// The first frame at or after that time.
 ImageFile frame_of_clip(const Path& path, double seconds);
 
-/// Options by which ffmpeg neither drops nor repeats a frame, nor moves one in time.
-Names ffmpeg_exact_timing();
-
 }  // namespace tonemill

@@ -90,7 +90,7 @@ Names clip_options(const SourceClip& clip, bool is_mov) {
     append(options, {"-metadata", fmt::format("{}={}", name, text)});
   if (clip.keeps_location && clip.probe.location)
     append(options, {"-metadata", "location=" + *clip.probe.location});
-  append(options, ffmpeg_exact_timing());
+  append(options, clip.probe.exact_timing);
   return options;
 }
 

@@ -45,6 +45,8 @@ class ClipJob {
   }
 
   void write_video(const OutputFormat& format) {
+    // A clip has noise of its own. More would cost the encoder a tenth in size and a sixth in time.
+    if (!subject_.chosen.look.output.is_given("dither")) job_.options.output.no_dither = true;
     const Pipeline pipeline(subject_.chosen.look, subject_.scene.description(), {job_.target_for(format)},
                             job_.files);
     const std::optional<std::string>& timecode = job_.options.time.timecode;
