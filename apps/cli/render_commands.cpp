@@ -28,7 +28,7 @@ void add_output_options(CLI::App& command, OutputOptions& output) {
   add_flag("--no-dither", output.no_dither, "Round to the nearest code");
   add("--alpha", output.alpha, "auto|keep|flatten", "auto keeps it unless it is opaque or would hide light");
   add("--background", output.background, "white|RRGGBB", "Lay a cut-out on this colour");
-  add("--quality", output.quality, "1-100", "Of a JPEG, JPEG XL, WebP, AVIF or video");
+  add("--quality", output.quality, "1-100", "Of a JPEG, JPEG XL, WebP, AVIF, video, or EXR with DWA");
   add("--codec", output.codec, "NAME",
       "zip, piz, dwaa ... for an EXR; h264, hevc, av1, vp9, prores or prores-4444");
   add("--output-space", output.output_space, "NAME|FILE",

@@ -73,7 +73,9 @@ def test_an_exception_in_the_callback_ends_the_job(frames):
 
 
 def test_several_outputs_each_take_their_own_options(frames):
-    tonemill.render_file(frames[0], {"small.jpg": {"size": 20, "quality": 80}, "print.tif": {"dpi": 300}}, "hable")
+    tonemill.render_file(
+        frames[0], {"small.jpg": {"size": 20, "quality": 80}, "print.tif": {"dpi": 300}}, "hable"
+    )
     assert tonemill.read("small.jpg").shape == (12, 20, 3)
     tonemill.render_file(frames[0], "alone.tif", "hable", dpi=300)
     assert Path("print.tif").read_bytes() == Path("alone.tif").read_bytes()

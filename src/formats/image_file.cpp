@@ -272,6 +272,7 @@ const OutputFormat& output_format_of(const Path& path) {
        .depths_bits = {16, 32},
        .usual_bits = 32,
        .float_bits = 16,
+       .has_quality = true,
        .honours_pixel_aspect = true,
        .codecs = exr_codec_names()},
       {.extension = ".avif",
