@@ -67,6 +67,23 @@ TEST_F(Clips, KeepEveryFrameItsTimeAndTheSoundButNotTheLocation) {
   EXPECT_THAT(probe("format_tags", "out.mp4"), HasSubstr("48.85"));
 }
 
+TEST_F(Clips, ATransportStreamStaysInStepWithItsSound) {
+  const auto lead_seconds = [](const char* name) {
+    const auto start = [&](const char* stream) {
+      return std::stod(probe("stream=start_time", name, stream));
+    };
+    return start("v") - start("a");
+  };
+  for (const char* delays : {"{1} {0} -i testsrc2=s=64x48:d=1 {0} -i sine=d=1",
+                             "{0} -i testsrc2=s=64x48:d=1 {1} {0} -i sine=d=1"}) {
+    make(fmt::format(fmt::runtime(delays), "-f lavfi", "-itsoffset 0.4") +
+         " -vsync passthrough -c:v libx264 -c:a aac in.ts");
+    run("tonemill render in.ts -o out.mp4");
+    EXPECT_GT(std::abs(lead_seconds("in.ts")), 0.3);
+    EXPECT_NEAR(lead_seconds("out.mp4"), lead_seconds("in.ts"), 0.002);
+  }
+}
+
 TEST_F(Clips, ATurnedOneComesOutUpright) {
   make("-f lavfi -i testsrc2=s=64x32:d=0.2 flat.mp4");
   run("exiftool -q -Rotation=90 -o turned.mp4 flat.mp4 && tonemill render turned.mp4 -o out.mp4");

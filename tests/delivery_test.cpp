@@ -159,6 +159,10 @@ TEST_F(Delivery, AnExrKeepsItsWindowsAttributesAndOtherLayers) {
   Imf::addTimeCode(header, Imf::TimeCode(1, 2, 3, 4));
   write_test_exr("shot.exr", header, {"R", "G", "B", "Z"}, [](int x, int, int c) { return 10 + x + c; });
   run("tonemill render shot.exr --stage 'exposure stops=1' --codec piz --keep-layers -o out.exr");
+  for (const std::string wrong : {"shot.exr --size 8", "shot.exr --crop 4x4", "a.pfm"})
+    expect_refusal(
+        shell("tonemill render ramp.exr -o a.pfm 2>said; tonemill render --keep-layers -o no.exr " + wrong),
+        2, "--keep-layers");
   const ImageFile out = open_image("out.exr");
   EXPECT_EQ(out.display, (Extent{16, 10}));
   EXPECT_EQ(out.data_x, -4);

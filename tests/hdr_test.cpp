@@ -23,7 +23,7 @@ Image shown(const Look& look, const Image& scene, std::optional<double> peak_nit
 }
 
 /// From 8 stops under mid grey to 16 over, in quarter stops: a row of greys, and one of a warm colour.
-Image ramps(double grey = mid_grey) {
+Image hdr_ramps(double grey = mid_grey) {
   return image_of({97, 2}, [=](int x, int y) {
     const double level = grey * std::exp2(x / 4.0 - 8);
     return Triple{level, level * (y == 0 ? 1 : 0.6), level * (y == 0 ? 1 : 0.3)};
@@ -44,7 +44,7 @@ TEST(Hdr, EveryLookWithAToneMapperReachesTheDisplaysPeakAndNoFurther) {
     const Look look = without_neighbours(built_in_look(name));
     for (const double peak_nits : {600, 1000}) {
       SCOPED_TRACE(fmt::format("{} at {}", name, peak_nits));
-      const Image hdr = shown(look, ramps(name == "praxis" ? 7000 : mid_grey), peak_nits);
+      const Image hdr = shown(look, hdr_ramps(name == "praxis" ? 7000 : mid_grey), peak_nits);
       for (int x = 1; x < 97; ++x) ASSERT_GE(hdr.get(x, 0, 1), hdr.get(x - 1, 0, 1) * 0.999) << x;
       EXPECT_NEAR(hdr.get(96, 0, 1), peak_nits, 0.05 * peak_nits);
       EXPECT_LT(hdr.get(96, 0, 1), 1.001 * peak_nits);
@@ -57,8 +57,8 @@ TEST(Hdr, TheGeneralMethodKeepsShadowsMidTonesAndChromaticity) {
     SCOPED_TRACE(name);
     Look look = without_neighbours(built_in_look(name));
     look.add_from_text("saturation amount=0.8", {});
-    const Image sdr = shown(look, ramps(), {});
-    const Image hdr = shown(look, ramps(), 1000);
+    const Image sdr = shown(look, hdr_ramps(), {});
+    const Image hdr = shown(look, hdr_ramps(), 1000);
     for (int x = 20; x < 97; ++x) {
       const auto gain = [&](int c) { return hdr.get(x, 1, c) / sdr.get(x, 1, c) / reference_white_nits; };
       ASSERT_NEAR(gain(0) / gain(2), 1, 1e-3) << x;
@@ -71,7 +71,7 @@ TEST(Hdr, TheGeneralMethodKeepsShadowsMidTonesAndChromaticity) {
 
 TEST(Hdr, AFormulaOrAStageThatEncodesAsSdrDoesNotStandInTheWay) {
   for (const Names& stages : {Names{"formula rgb=x / (1 + x)"}, Names{"gt7", "srgb"}, Names{"hable", "pq"}})
-    EXPECT_NEAR(shown(look_of(stages), ramps(), 1000).get(96, 0, 1), 1000, 5) << stages[0];
+    EXPECT_NEAR(shown(look_of(stages), hdr_ramps(), 1000).get(96, 0, 1), 1000, 5) << stages[0];
 }
 
 TEST(Hdr, LocalExposureLeavesMoreOfAWindowToABrighterDisplay) {
@@ -120,8 +120,8 @@ TEST_F(HdrGrades, AnSdrTableGradesMidTonesAsInSdrAndKeepsHighlights) {
     return Triple{mean, mean, mean};
   });
   const Look look = look_of({"gt7", "lut file=grey.cube"});
-  const Image hdr = shown(look, ramps(), 1000);
-  EXPECT_NEAR(hdr.get(32, 1, 0) / 250, shown(look, ramps(), {}).get(32, 1, 0), 1e-4);
+  const Image hdr = shown(look, hdr_ramps(), 1000);
+  EXPECT_NEAR(hdr.get(32, 1, 0) / 250, shown(look, hdr_ramps(), {}).get(32, 1, 0), 1e-4);
   EXPECT_NEAR(hdr.get(96, 0, 0), 1000 * std::pow((0.9 + 0.055) / 1.055, 2.4), 1);
   const Image wide = shown(look, wide_colours(), 1000);
   for (int x = 0; x < 40; ++x) EXPECT_NEAR(wide.get(x, 0, 0), wide.get(x, 0, 1), 1e-3);

@@ -1,6 +1,8 @@
 #include "graph/graph.h"
 
+#include <algorithm>
 #include <bit>
+#include <span>
 
 namespace tonemill {
 namespace {
@@ -35,17 +37,29 @@ Graph::Graph(const std::vector<Value>& values) {
   for (const Value& value : values) outputs.push_back(add(value));
 }
 
-int Graph::add(const Value& value) {
-  if (const auto known = step_of_node_.find(&value.node()); known != step_of_node_.end())
-    return known->second;
-  Step step{value, {}};
-  for (int i = 0; i < step.arg_count(); ++i) step.args[i] = add(value->args[i]);
-  const Key key{value->op,    step.args,      std::bit_cast<std::uint64_t>(value->constant),
-                value->index, value->channel, value->table.get()};
-  const auto [entry, is_new] = step_of_key_.emplace(key, size());
-  if (is_new) steps.push_back(step);
-  seen_.push_back(value);
-  return step_of_node_[&value.node()] = entry->second;
+// A long look is tens of thousands of nodes deep, which is more than a thread's stack holds. So nothing here
+// recurses.
+int Graph::add(const Value& root) {
+  const auto is_new = [&](const Value& value) { return !step_of_node_.contains(&value.node()); };
+  std::vector<Value> waiting;
+  if (is_new(root)) waiting.push_back(root);
+  while (!waiting.empty()) {
+    const Value value = waiting.back();
+    if (const auto next = std::ranges::find_if(value->args, is_new); next != value->args.end()) {
+      waiting.push_back(*next);
+      continue;
+    }
+    waiting.pop_back();
+    Step step{value, {}};
+    for (int i = 0; i < step.arg_count(); ++i) step.args[i] = step_of_node_.at(&value->args[i].node());
+    const Key key{value->op,    step.args,      std::bit_cast<std::uint64_t>(value->constant),
+                  value->index, value->channel, value->table.get()};
+    const auto [entry, is_first] = step_of_key_.emplace(key, size());
+    if (is_first) steps.push_back(step);
+    seen_.push_back(value);
+    step_of_node_[&value.node()] = entry->second;
+  }
+  return step_of_node_.at(&root.node());
 }
 
 std::vector<int> Graph::uses() const {
@@ -70,16 +84,23 @@ std::vector<Value> scalarise(const std::vector<Value>& values) {
 
 Value substitute(const Graph& graph, int step, int from, const Value& to) {
   std::map<int, Value> done{{from, to}};
-  const std::function<Value(int)> rebuilt = [&](int at) {
-    const Graph::Step& old = graph.steps[at];
-    if (at < from || !old.value->varies) return old.value;
-    if (!done.contains(at)) {
-      Node node = old.value.node();
-      for (int i = 0; i < old.arg_count(); ++i) node.args[i] = rebuilt(old.args[i]);
-      done[at] = Value(node);
+  const auto stays = [&](int at) { return at < from || !graph.steps[at].value->varies; };
+  const auto is_due = [&](int at) { return !stays(at) && !done.contains(at); };
+  const auto rebuilt = [&](int at) { return stays(at) ? graph.steps[at].value : done.at(at); };
+  std::vector<int> waiting;
+  if (is_due(step)) waiting.push_back(step);
+  while (!waiting.empty()) {
+    const Graph::Step& old = graph.steps[waiting.back()];
+    const std::span args(old.args.data(), old.arg_count());
+    if (const auto next = std::ranges::find_if(args, is_due); next != args.end()) {
+      waiting.push_back(*next);
+      continue;
     }
-    return done[at];
-  };
+    Node node = old.value.node();
+    std::ranges::transform(args, node.args.begin(), rebuilt);
+    done[waiting.back()] = Value(node);
+    waiting.pop_back();
+  }
   return rebuilt(step);
 }
 

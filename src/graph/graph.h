@@ -28,7 +28,7 @@ class Graph {
   explicit Graph(const std::vector<Value>& values);
 
   /// The step that computes `value`. Equal expressions get the same one.
-  int add(const Value& value);
+  int add(const Value& root);
 
   [[nodiscard]] int size() const { return static_cast<int>(steps.size()); }
 

@@ -8,6 +8,24 @@
 namespace tonemill {
 namespace {
 
+/// Frees the nodes under it in a loop, since a long chain of destructors would overflow the stack.
+struct OwnedNode : Node {
+  explicit OwnedNode(Node node) : Node(std::move(node)) {}
+
+  ~OwnedNode() {
+    thread_local std::vector<Value>* to_free = nullptr;
+    if (to_free != nullptr) {
+      for (Value& arg : args) to_free->push_back(std::move(arg));
+      return;
+    }
+    for (to_free = &args; !args.empty();) {
+      const Value last = std::move(args.back());
+      args.pop_back();
+    }
+    to_free = nullptr;
+  }
+};
+
 bool is(const Value& value, double number) { return value->op == Op::constant && value->constant == number; }
 
 bool is_constant(const Value& value) {
@@ -41,9 +59,9 @@ Value make(Op op, std::vector<Value> args) { return Value(Node{op, std::move(arg
 
 }  // namespace
 
-Value::Value(double constant) : node_(std::make_shared<Node>(Node{.constant = constant})) {}
+Value::Value(double constant) : node_(std::make_shared<OwnedNode>(Node{.constant = constant})) {}
 
-Value::Value(Node node) : node_(std::make_shared<Node>(folded(completed(std::move(node))))) {}
+Value::Value(Node node) : node_(std::make_shared<OwnedNode>(folded(completed(std::move(node))))) {}
 
 Value Value::operator[](int channel) const {
   if (node_->width == 1) return *this;

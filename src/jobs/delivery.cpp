@@ -99,11 +99,10 @@ bool is_up_to_date(const PictureJob& job, const Destination& destination, const 
 
 }  // namespace
 
-void deliver(const PictureJob& job, const Subject& given, const Destination& destination,
+void deliver(const PictureJob& job, Subject subject, const Destination& destination,
              const OutputFiles& outputs, FileReport& report) {
   const OutputFormat& format = output_format_of(destination.path);
   const OutputOptions& options = job.options.output;
-  Subject subject = given;
   const auto place = keep_windows(job, format, subject);
   std::vector<Target> targets{job.target_for(format)};
   const std::optional<Renditions> renditions =

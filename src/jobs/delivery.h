@@ -7,7 +7,7 @@
 namespace tonemill {
 
 /// Adds to the report what it wrote, which is nothing if the file is up to date.
-void deliver(const PictureJob& job, const Subject& subject, const Destination& destination,
+void deliver(const PictureJob& job, Subject subject, const Destination& destination,
              const OutputFiles& outputs, FileReport& report);
 
 }  // namespace tonemill

@@ -71,6 +71,9 @@ std::vector<Subject> PictureJob::subjects() const {
 Target PictureJob::target_for(const OutputFormat& format) const {
   Target target = file_target(format, options.output, files);
   target.peak_nits = options.look.peak_nits;
+  if (target.peak_nits && target.sdr_signal && target.holds_codes() && !format.takes_gain_map)
+    wrong_option({"output_space"}, "it is for SDR",
+                 {{"for HDR in other primaries, use", {"set", "output.primaries=p3-d65"}}});
   // Every frame of a video has the same planes.
   if (lower_case(options.output.codec.value_or("")) == video_codec_with_alpha && !target.background)
     target.alpha_room = AlphaRoom::always;

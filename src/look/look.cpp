@@ -111,8 +111,8 @@ Step& Look::add_from_text(std::string_view text, const Origin& origin, Placing p
   const auto id = std::ranges::find(assignments, "id", &Assignment::first);
   Step added = add(type, origin, id != assignments.end() ? std::string(id->second) : "");
   steps.pop_back();
-  std::ranges::stable_partition(assignments,
-                                [&](const Assignment& each) { return added.args.is_declaring(each.first); });
+  std::stable_partition(assignments.begin(), assignments.end(),
+                        [&](const Assignment& each) { return added.args.is_declaring(each.first); });
 
   std::optional<std::size_t> index;
   for (const auto& [key, value] : assignments) {

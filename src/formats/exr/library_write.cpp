@@ -124,6 +124,8 @@ void write_exr_by_library(AtomicFile& file, const OutputImage& image, Imf::Heade
   std::unique_ptr<Imf::MultiPartInputFile> source;
   header.setType(Imf::SCANLINEIMAGE);
   if (image.encoding.keeps_layers) {
+    if (!image.metadata.exr || !image.encoding.place)
+      wrong_option({"keep_layers"}, "it is for an EXR whose picture is neither cropped nor resized");
     source = open_exr_parts(image.metadata.exr->path);
     for (int i = 0; i < source->parts(); ++i) parts.push_back(kept_part(source->header(i), i, header, image));
   } else {

@@ -20,12 +20,12 @@ constexpr std::array<std::pair<const char*, GainMap::Three GainMap::*>, 5> chann
      {"OffsetSDR", &GainMap::sdr_offset},
      {"OffsetHDR", &GainMap::hdr_offset}}};
 
-double number_in(const std::string& text) { return parse_number(trim(text)).value_or(NAN); }
+double stated_number(const std::string& text) { return parse_number(trim(text)).value_or(NAN); }
 
 std::optional<GainMap> apple_gain_map(const Xmp& xmp, const Exif& base) {
   const std::string headroom = xmp.value("HDRGainMapHeadroom");
   const std::optional<double> stops =
-      headroom.empty() ? base.apple_headroom_stops() : std::log2(number_in(headroom));
+      headroom.empty() ? base.apple_headroom_stops() : std::log2(stated_number(headroom));
   return stops ? checked_gain_map({.hdr_headroom_stops = *stops, .is_apples = true}) : std::nullopt;
 }
 
@@ -72,10 +72,10 @@ std::optional<GainMap> gain_map_of_xmp(const Xmp& xmp, const Exif& base) {
   for (const auto& [name, field] : channel_fields) {
     const Names values = xmp.values(name);
     for (std::size_t c = 0; c < 3 && !values.empty(); ++c)
-      (map.*field)[c] = number_in(values[c % values.size()]);
+      (map.*field)[c] = stated_number(values[c % values.size()]);
   }
   const auto number_or = [&](const char* name, double usual) {
-    return xmp.value(name).empty() ? usual : number_in(xmp.value(name));
+    return xmp.value(name).empty() ? usual : stated_number(xmp.value(name));
   };
   map.sdr_headroom_stops = number_or("HDRCapacityMin", 0);
   map.hdr_headroom_stops = number_or("HDRCapacityMax", std::ranges::max(map.highest_stops));

@@ -77,7 +77,7 @@ Names Xmp::values(std::string_view name) const {
 std::string Xmp::for_new_picture(bool keeps_location, bool is_panorama) const {
   pugi::xml_document kept;
   kept.reset(*document_);
-  const std::vector<pugi::xml_node> elements = elements_of(kept);
+  std::vector<pugi::xml_node> elements = elements_of(kept);
   std::map<std::string, std::string, std::less<>> spaces;
   for (const pugi::xml_node& element : elements) {
     for (const pugi::xml_attribute& each : element.attributes()) {
@@ -94,8 +94,8 @@ std::string Xmp::for_new_picture(bool keeps_location, bool is_panorama) const {
            (!is_panorama && holds_any(space, "/panorama/"));
   };
   bool says_anything = false;
-  for (auto element = elements.rbegin(); element != elements.rend(); ++element) {  // Children first.
-    pugi::xml_node node = *element;
+  std::ranges::reverse(elements);  // Children first.
+  for (pugi::xml_node node : elements) {
     const std::vector<pugi::xml_attribute> attributes(node.attributes_begin(), node.attributes_end());
     for (const pugi::xml_attribute& each : attributes) {
       if (goes(each.name())) node.remove_attribute(each);

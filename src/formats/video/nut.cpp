@@ -80,6 +80,22 @@ struct NutFields : ByteReader {
   std::string_view text() { return take(number()); }
 };
 
+/// Changes `code` to the first of the next run, and returns the run's length.
+std::uint64_t read_frame_codes(NutFields& fields, NutReader::FrameCode& code) {
+  code.flags = fields.number();
+  const std::uint64_t given = fields.number();
+  if (given > 0) code.ticks_step = fields.signed_number();
+  if (given > 1) code.size_unit = fields.number();
+  if (given > 2) fields.number();
+  code.size_rest = given > 3 ? fields.number() : 0;
+  code.reserved = given > 4 ? fields.number() : 0;
+  const std::uint64_t count = given > 5 ? fields.number() : code.size_unit - code.size_rest;
+  if (given > 6) fields.number();
+  if (given > 7) code.start_index = fields.number();
+  for (std::uint64_t i = 8; i < given; ++i) fields.number();
+  return count;
+}
+
 }  // namespace
 
 std::string nut_header(const NutStream& stream, std::string_view fourcc, Ratio frames_per_second) {
@@ -132,17 +148,7 @@ void NutReader::read_main_header(std::string_view contents) {
 
   codes_.clear();
   for (FrameCode code{.size_unit = 1}; codes_.size() < 256;) {
-    code.flags = fields.number();
-    const std::uint64_t given = fields.number();
-    if (given > 0) code.ticks_step = fields.signed_number();
-    if (given > 1) code.size_unit = fields.number();
-    if (given > 2) fields.number();
-    code.size_rest = given > 3 ? fields.number() : 0;
-    code.reserved = given > 4 ? fields.number() : 0;
-    const std::uint64_t count = given > 5 ? fields.number() : code.size_unit - code.size_rest;
-    if (given > 6) fields.number();
-    if (given > 7) code.start_index = fields.number();
-    for (std::uint64_t i = 8; i < given; ++i) fields.number();
+    const std::uint64_t count = read_frame_codes(fields, code);
     for (std::uint64_t i = 0; i < count && codes_.size() < 256; ++i, ++code.size_rest) {
       if (codes_.size() == 'N') codes_.emplace_back();  // It starts a packet.
       codes_.push_back(code);

@@ -52,11 +52,12 @@ class NutReader {
   void read(std::span<char> into);
   [[nodiscard]] const NutStream& stream() const { return stream_; }
 
- private:
+  /// What a frame's first byte stands for.
   struct FrameCode {
     std::uint64_t flags = 0, ticks_step = 0, size_unit = 0, size_rest = 0, reserved = 0, start_index = 0;
   };
 
+ private:
   std::string take(std::uint64_t count);
   std::uint64_t number();
   void read_packet();

@@ -115,6 +115,16 @@ void store_codes(const VideoPlanes& planes, int plane, int y, std::span<const fl
   });
 }
 
+void narrow_chroma(std::span<const float> sums, float scale, std::span<float> into) {
+  if (into.size() == sums.size()) {
+    for (std::size_t x = 0; x < into.size(); ++x) into[x] = scale * sums[x];
+    return;
+  }
+  into[0] = scale / 4 * (3 * sums[0] + sums[1]);
+  for (std::size_t x = 1; x < into.size(); ++x)
+    into[x] = scale / 4 * (sums[2 * x - 1] + 2 * sums[2 * x] + sums[2 * x + 1]);
+}
+
 /// Halved chroma lies on the even columns, and between the rows.
 template <class Code>
 void pack_ycbcr(const VideoPlanes& planes, const Image& rgb, int top) {
@@ -142,17 +152,10 @@ void pack_ycbcr(const VideoPlanes& planes, const Image& rgb, int top) {
     if ((row + 1) % rows_per_chroma != 0) continue;
 
     for (int plane = 1; plane < 3; ++plane) {
-      const float* sum = &sums[(plane - 1) * width];
       const float scale = 0.5F / (1 - (plane == 1 ? k_b : k_r)) / static_cast<float>(rows_per_chroma);
-      const std::size_t count = layout.chroma_extent(planes.extent).width;
-      if (layout.halves_chroma_columns) {
-        line[0] = scale / 4 * (3 * sum[0] + sum[1]);
-        for (std::size_t x = 1; x < count; ++x)
-          line[x] = scale / 4 * (sum[2 * x - 1] + 2 * sum[2 * x] + sum[2 * x + 1]);
-      } else {
-        for (std::size_t x = 0; x < count; ++x) line[x] = scale * sum[x];
-      }
-      store_codes<Code>(planes, plane, (top + row) / rows_per_chroma, {line.data(), count});
+      const std::span<float> chroma(line.data(), layout.chroma_extent(planes.extent).width);
+      narrow_chroma({&sums[(plane - 1) * width], width}, scale, chroma);
+      store_codes<Code>(planes, plane, (top + row) / rows_per_chroma, chroma);
     }
     std::ranges::fill(sums, 0);
   }

@@ -24,7 +24,7 @@ Ratio ratio_in(const ProbeJson& part, const char* key) {
   return side(1) > 0 ? Ratio{side(0), side(1)} : Ratio{0, 1};
 }
 
-double number_in(const ProbeJson& part, const char* key) {
+double decimal_in(const ProbeJson& part, const char* key) {
   const double number = parse_number(part.value(key, "")).value_or(0);
   return number > 0 && number < 1e9 ? number : 0;
 }
@@ -168,12 +168,17 @@ ClipProbe probe_of_report(const ProbeJson& report) {
   picture.frames_per_second = probe.frames_per_second.value();
 
   ClipFacts& clip = picture.clip.emplace();
-  clip.seconds = number_in(video->contains("duration") ? *video : report.at("format"), "duration");
-  const double count = number_in(*video, "nb_frames");
+  clip.seconds = decimal_in(video->contains("duration") ? *video : report.at("format"), "duration");
+  const double count = decimal_in(*video, "nb_frames");
   clip.frame_count = std::llround(count > 0 ? count : clip.seconds * probe.frames_per_second.value());
+  double sound_start = HUGE_VAL;
   for (const ProbeJson& stream : streams) {
-    if (stream.value("codec_type", "") == "audio") clip.sound.push_back(stream.value("codec_name", ""));
+    if (stream.value("codec_type", "") != "audio") continue;
+    clip.sound.push_back(stream.value("codec_name", ""));
+    sound_start = std::min(sound_start, decimal_in(stream, "start_time"));
   }
+  if (!clip.sound.empty() && report.at("format").value("format_name", "").starts_with("mpeg"))
+    probe.picture_delay_seconds = decimal_in(*video, "start_time") - sound_start;
   return probe;
 }
 

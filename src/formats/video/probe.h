@@ -20,6 +20,9 @@ struct ClipProbe {
   Ratio frames_per_second = {};                     ///< The usual rate, if it varies.
   std::map<std::string, std::string> credits = {};  ///< By ffmpeg's names.
   std::optional<std::string> location = {};
+  /// In a transport stream, ffmpeg counts time from the start of only the streams that it is asked for. So
+  /// the picture is this much later than the sound, by their own clocks.
+  double picture_delay_seconds = 0;
   Names exact_timing =
       {};  ///< Options by which this ffmpeg neither drops nor repeats a frame, nor moves one in time.
 };

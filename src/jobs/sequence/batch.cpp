@@ -157,7 +157,7 @@ Batch::Batch(RenderJob asked, InputFiles files, Reporter& reporter)
 
 bool Batch::is_video() const { return video_format_of(job.output) != nullptr; }
 
-Notes Batch::find_clips() {
+Listing Batch::list_sources() const {
   Listing listing = Listing::of(job.sources);
   drop_our_outputs(listing.loose, output_name_.parent_path(), outputs.ledger());
   for (const FurtherOutput& further : job.options.further_outputs)
@@ -167,7 +167,11 @@ Notes Batch::find_clips() {
     reporter.note({Note::Kind::missing, {fmt::format("{}: left out, as {}", path.string(), why)}});
     if (!job.options.time.meter_only) reporter.fall_short();
   }
+  return listing;
+}
 
+Notes Batch::find_clips() {
+  const Listing listing = list_sources();
   Notes notes;
   Numbered numbered = job.options.batch.stills ? Numbered::never : Numbered::when_padded;
   if (speaks_of_time(job)) numbered = Numbered::always;

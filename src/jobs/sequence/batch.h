@@ -48,6 +48,7 @@ class Batch {
   std::vector<Item*> wanted;  ///< Those among the frames that were asked for.
 
  private:
+  [[nodiscard]] Listing list_sources() const;
   /// Returns how numbered files were taken.
   Notes find_clips();
   void name_outputs();
