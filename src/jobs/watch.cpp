@@ -101,7 +101,7 @@ class Watch {
 
   [[nodiscard]] bool is_one_of_our_outputs(const Path& path) const {
     const auto lies_beside = [&](const Path& name) {
-      return settled(name).parent_path() == settled(path).parent_path();
+      return settled(name.parent_path() / path.filename()) == settled(path);
     };
     return std::ranges::any_of(names_, lies_beside) && outputs_.ledger().provenance_of(path);
   }

@@ -10,27 +10,12 @@
 #include "core/parallel.h"
 #include "core/samples.h"
 #include "formats/deflate.h"
+#include "formats/exr/draft_stream.h"
 #include "formats/exr/origin.h"
 #include "formats/exr/source.h"
 
 namespace tonemill {
 namespace {
-
-class AtomicStream : public Imf::OStream {
- public:
-  explicit AtomicStream(AtomicFile& file) : OStream("the picture"), file_(file) {}
-
-  void write(const char* bytes, int count) override {
-    file_.write({bytes, static_cast<std::size_t>(count)});
-    position_ += count;
-  }
-  std::uint64_t tellp() override { return position_; }
-  void seekp(std::uint64_t position) override { file_.seek(position_ = position); }
-
- private:
-  AtomicFile& file_;
-  std::uint64_t position_ = 0;
-};
 
 /// One part of the new file.
 struct PartToWrite {
@@ -137,7 +122,7 @@ void write_exr_by_library(AtomicFile& file, const OutputImage& image, Imf::Heade
   }
   std::vector<Imf::Header> headers(parts.size());
   std::ranges::transform(parts, headers.begin(), &PartToWrite::header);
-  AtomicStream stream(file);
+  ExrDraftStream stream(file);
   Imf::MultiPartOutputFile out(stream, headers.data(), static_cast<int>(headers.size()));
   for (int i = 0; i < out.parts(); ++i)
     write_part(Imf::OutputPart(out, i), parts[i], image, header.dataWindow().min, source.get());

@@ -91,7 +91,7 @@ std::optional<double> Exif::apple_headroom_stops() const {
 std::string Exif::date() const { return photo.contains(taken) ? photo.text(taken) : main.text(changed); }
 
 Exif Exif::for_new_picture(bool keeps_location) const {
-  constexpr std::size_t longest_field = 16000;  // So that all fits a JPEG's segment.
+  static constexpr std::size_t longest_field = 16000;  // So that all fits a JPEG's segment.
   Exif kept{main, photo, keeps_location ? gps : TiffDirectory()};
   std::erase_if(kept.main, [](const auto& entry) { return !is_about_the_work(entry.first); });
   std::erase_if(kept.photo, [](const auto& entry) { return is_about_the_old_pixels(entry.first); });

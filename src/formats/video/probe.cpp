@@ -171,15 +171,21 @@ ClipProbe probe_of_report(const ProbeJson& report) {
   clip.seconds = decimal_in(video->contains("duration") ? *video : report.at("format"), "duration");
   const double count = decimal_in(*video, "nb_frames");
   clip.frame_count = std::llround(count > 0 ? count : clip.seconds * probe.frames_per_second.value());
-  double sound_start = HUGE_VAL;
   for (const ProbeJson& stream : streams) {
-    if (stream.value("codec_type", "") != "audio") continue;
-    clip.sound.push_back(stream.value("codec_name", ""));
-    sound_start = std::min(sound_start, decimal_in(stream, "start_time"));
+    if (stream.value("codec_type", "") == "audio") clip.sound.push_back(stream.value("codec_name", ""));
   }
-  if (!clip.sound.empty() && report.at("format").value("format_name", "").starts_with("mpeg"))
-    probe.picture_delay_seconds = decimal_in(*video, "start_time") - sound_start;
+  probe.is_mpeg_stream = report.at("format").value("format_name", "").starts_with("mpeg");
   return probe;
+}
+
+/// Options that open this file and nothing else: no playlist, and no network.
+Names ffmpeg_input(const Path& path) {
+  return {"-protocol_whitelist",
+          "file",
+          "-format_whitelist",
+          "mov,matroska,avi,mpegts,mpeg,mxf,flv,asf,ogg,ivf,nut,yuv4mpegpipe,h264,hevc,obu,mpegvideo,dv",
+          "-i",
+          ffmpeg_file_name(path)};
 }
 
 }  // namespace
@@ -192,13 +198,14 @@ Names ffmpeg_program(const std::string& name) {
 
 std::string ffmpeg_file_name(const Path& path) { return "file:" + absolute_path(path).string(); }
 
-Names ffmpeg_input(const Path& path) {
-  return {"-protocol_whitelist",
-          "file",
-          "-format_whitelist",
-          "mov,matroska,avi,mpegts,mpeg,mxf,flv,asf,ogg,ivf,nut,yuv4mpegpipe,h264,hevc,obu,mpegvideo,dv",
-          "-i",
-          ffmpeg_file_name(path)};
+Names ClipProbe::as_input(int index) const {
+  Names options = ffmpeg_input(path);
+  // There it counts time from the start of only the streams in use, which would part the picture from the
+  // sound.
+  if (is_mpeg_stream)
+    append(options, {"-map", fmt::format("{}:v", index), "-map", fmt::format("{}:a?", index), "-c", "copy",
+                     "-f", "null", "-"});
+  return options;
 }
 
 ClipProbe ClipProbe::from_json(std::string_view report) {

@@ -20,17 +20,16 @@ struct ClipProbe {
   Ratio frames_per_second = {};                     ///< The usual rate, if it varies.
   std::map<std::string, std::string> credits = {};  ///< By ffmpeg's names.
   std::optional<std::string> location = {};
-  /// In a transport stream, ffmpeg counts time from the start of only the streams that it is asked for. So
-  /// the picture is this much later than the sound, by their own clocks.
-  double picture_delay_seconds = 0;
+  bool is_mpeg_stream = false;
   Names exact_timing =
       {};  ///< Options by which this ffmpeg neither drops nor repeats a frame, nor moves one in time.
+
+  /// Options that open it as that input of ffmpeg's, on the file's own clock.
+  [[nodiscard]] Names as_input(int index) const;
 };
 
 /// A command for ffmpeg or ffprobe, so far. It fails with advice if the program is not installed.
 Names ffmpeg_program(const std::string& name);
-/// Options that open this file and nothing else: no playlist, and no network.
-Names ffmpeg_input(const Path& path);
 std::string ffmpeg_file_name(const Path& path);
 /// Its first complaint, which is the cause, without the address that it starts with.
 std::string plain_ffmpeg_words(const Process::Ending& ending);

@@ -10,7 +10,7 @@ Names decoding_command(const ClipProbe& probe, double from_seconds) {
   Names command = ffmpeg_program("ffmpeg");
   append(command, {"-nostdin", "-xerror"});
   if (from_seconds > 0) append(command, {"-ss", fmt::format("{:.6f}", from_seconds)});
-  append(command, ffmpeg_input(probe.path));
+  append(command, probe.as_input(0));
   append(command,
          {"-map", fmt::format("0:{}", probe.stream_index), "-map_metadata", "-1", "-map_chapters", "-1"});
   append(command, probe.exact_timing);

@@ -74,12 +74,9 @@ Names colour_options(const Signal& signal) {
           "left"};
 }
 
-Names delayed_by(double seconds) { return {"-itsoffset", fmt::format("{:.6f}", seconds)}; }
-
 /// Sound is copied if players take it in this container. Of the tags, only those that we know are.
 Names clip_options(const SourceClip& clip, bool is_mov) {
-  Names options = delayed_by(std::max(-clip.probe.picture_delay_seconds, 0.0));
-  append(options, ffmpeg_input(clip.probe.path));
+  Names options = clip.probe.as_input(1);
   append(options, {"-map", "0:v", "-map", "1:a?", "-map_metadata:g", "-1"});
   int track = 0;
   for (const std::string& codec : clip.probe.picture.clip->sound) {
@@ -161,8 +158,8 @@ void VideoFile::start(const VideoFrame& frame, std::int64_t first_ticks) {
   // They describe the input too, so that ffmpeg sees nothing to convert.
   append(command, colour_options(frame.signal));
   // It would start the pictures at 0, ahead of the sound.
-  const double delay_seconds = clip_ ? std::max(clip_->probe.picture_delay_seconds, 0.0) : 0;
-  append(command, delayed_by(static_cast<double>(first_ticks) * tick_seconds.value() + delay_seconds));
+  append(command,
+         {"-itsoffset", fmt::format("{:.6f}", static_cast<double>(first_ticks) * tick_seconds.value())});
   append(command, {"-y", "-f", "nut", "-i", "pipe:0"});
   if (clip_) append(command, clip_options(*clip_, is_prores(frame.codec)));
   append(command, colour_options(frame.signal));

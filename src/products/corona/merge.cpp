@@ -4,7 +4,6 @@
 #include <OpenEXR/ImfFloatAttribute.h>
 #include <OpenEXR/ImfFrameBuffer.h>
 #include <OpenEXR/ImfHeader.h>
-#include <OpenEXR/ImfIO.h>
 #include <OpenEXR/ImfInputFile.h>
 #include <OpenEXR/ImfIntAttribute.h>
 #include <OpenEXR/ImfOutputFile.h>
@@ -15,26 +14,11 @@
 #include <deque>
 
 #include "core/fail.h"
+#include "formats/exr/draft_stream.h"
 #include "formats/exr/pixels.h"
 
 namespace tonemill {
 namespace {
-
-class DraftStream : public Imf::OStream {
- public:
-  explicit DraftStream(AtomicFile& file) : Imf::OStream(""), file_(file) {}
-
-  void write(const char* bytes, int count) override {
-    file_.write({bytes, static_cast<std::size_t>(count)});
-    position_ += count;
-  }
-  std::uint64_t tellp() override { return position_; }
-  void seekp(std::uint64_t position) override { file_.seek(position_ = position); }
-
- private:
-  AtomicFile& file_;
-  std::uint64_t position_ = 0;
-};
 
 /// Some rows of every channel, as floats.
 struct AllChannels {
@@ -109,7 +93,7 @@ void merge(AtomicFile& file, const Names& paths, const std::vector<RenderWeight>
     }
   }
   const Imf::Header header = merged_header(inputs[0].header(), attributes);
-  DraftStream stream(file);
+  ExrDraftStream stream(file);
   Imf::OutputFile output(stream, header);
   for (int y = header.dataWindow().min.y; y <= header.dataWindow().max.y; y += default_band_rows) {
     Imath::Box2i rows = header.dataWindow();
