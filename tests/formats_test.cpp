@@ -197,11 +197,7 @@ TEST_F(Formats, AFileCutShortIsRefused) {
 
 TEST_F(Formats, AFinishedPictureGoesThroughAsItIs) {
   write_image("in.png", random_image({16, 16}, -4, 0), {.primaries = p3_d65, .transfer = Transfer::srgb}, 8);
-  // The profile's bytes are those of the program's own Little CMS, which under wine is not this test's.
-  run("tonemill render in.png --look as-is -o out.png && tonemill render out.png --look as-is -o again.png "
-      "&& cmp out.png again.png");
-  EXPECT_EQ(largest_difference(read_image("in.png"), read_image("out.png")), 0);
-  EXPECT_EQ(open_image("out.png").signal, open_image("in.png").signal);
+  run("tonemill render in.png --look as-is -o out.png && cmp in.png out.png");
 }
 
 TEST_F(Formats, ResizingKeepsLightAndDoesNotRing) {

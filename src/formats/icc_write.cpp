@@ -83,9 +83,9 @@ std::string IccProfile::bytes_for(const Signal& signal) {
     fail("cannot make an ICC profile for {}", signal.describe());
   std::string saved(size, 0);
   cmsSaveProfileToMem(profile.get(), saved.data(), &size);
-  const std::string fixed_date{7, '\xD0', 0, 1, 0, 1,
-                               0, 0,      0, 0, 0, 0};  // So that the same picture is the same file.
-  return saved.replace(24, fixed_date.size(), fixed_date);
+  // With a fixed date and no platform, the same picture is the same file on any day and system.
+  const std::string fixed_date{7, '\xD0', 0, 1, 0, 1, 0, 0, 0, 0, 0, 0};
+  return saved.replace(24, fixed_date.size(), fixed_date).replace(40, 4, 4, 0);
 }
 
 }  // namespace tonemill

@@ -39,6 +39,8 @@ bool is_about_the_old_pixels(std::uint16_t tag) {
   return std::ranges::count(tags, tag) > 0;
 }
 
+constexpr std::size_t longest_field = 16000;  // So that all fits a JPEG's segment.
+
 }  // namespace
 
 Exif Exif::read(const TiffReader& reader) {
@@ -91,7 +93,6 @@ std::optional<double> Exif::apple_headroom_stops() const {
 std::string Exif::date() const { return photo.contains(taken) ? photo.text(taken) : main.text(changed); }
 
 Exif Exif::for_new_picture(bool keeps_location) const {
-  static constexpr std::size_t longest_field = 16000;  // So that all fits a JPEG's segment.
   Exif kept{main, photo, keeps_location ? gps : TiffDirectory()};
   std::erase_if(kept.main, [](const auto& entry) { return !is_about_the_work(entry.first); });
   std::erase_if(kept.photo, [](const auto& entry) { return is_about_the_old_pixels(entry.first); });
