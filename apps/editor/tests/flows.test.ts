@@ -188,7 +188,12 @@ test("alpha is shown when a render would keep it", async ({ editor, page }) => {
   await editor.open("glass.exr");
   await expect.poll(alpha).toBe(51);
   await editor.addStage("bloom");
-  await editor.expectShown("glass.exr --stage bloom --stage gt7");
+  const withBloom = editor.shell(
+    "tonemill render glass.exr --stage bloom --stage gt7 -o ../bloom.png && ffmpeg -v error -i ../bloom.png -f rawvideo -pix_fmt rgba -",
+  )[3];
+  expect(withBloom).toBeLessThan(255);
+  await editor.settled();
+  await expect.poll(alpha).toBe(withBloom);
   await page.getByLabel("Use bloom").uncheck();
   await expect.poll(alpha).toBe(51);
   await editor.drop("flame.exr", flatExr({ "": 0.1, A: 0 }));
