@@ -12,9 +12,11 @@ constexpr BoxStep meta_box{"meta", 4};
 std::string with_associations(std::string_view ipma, int first_property, int count) {
   constexpr std::size_t count_offset = 10;
   std::string bytes(ipma);
-  if (ByteReader(ipma, "ipma", std::endian::big).u32() != 0)
-    fail("libavif has written properties in a form that is not known");
-  const int had = static_cast<std::uint8_t>(bytes.at(count_offset));
+  ByteReader reader(ipma, "ipma", std::endian::big);
+  if (reader.u32() != 0) fail("libavif has written properties in a form that is not known");
+  reader.take(count_offset - reader.position());
+  const int had = reader.u8();
+  reader.take(had);
   bytes[count_offset] = static_cast<char>(had + count);
   for (int i = 0; i < count; ++i)
     bytes.insert(count_offset + 1 + had + i, 1, static_cast<char>(first_property + i));
