@@ -9,7 +9,9 @@ namespace {
 
 class Clips : public InFolder {
  protected:
-  static constexpr const char* hdr10 = "-color_primaries bt2020 -color_trc smpte2084 -colorspace bt2020nc";
+  /// A filter, since ffmpeg 7.1 and later take the tags from the frames.
+  static constexpr const char* hdr10 =
+      "setparams=color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc";
 
   static std::string run(const std::string& command) {
     const Outcome outcome = shell(command);
@@ -29,10 +31,9 @@ TEST_F(Clips, CodesBecomeTheLightThatTheStandardsGive) {
   // Reference white by BT.2408, in narrow-range codes: 58 % of PQ and 75 % of HLG.
   for (const auto& [transfer, code] : {std::pair("smpte2084", 573), {"arib-std-b67", 721}}) {
     make(
-        fmt::format("-f lavfi -i 'color=s=32x16:d=0.2,format=yuv420p10le,geq={}:512:512' -color_primaries "
-                    "bt2020 -color_trc {} "
-                    "-colorspace bt2020nc -c:v ffv1 white.mkv",
-                    code, transfer));
+        fmt::format("-f lavfi -i 'color=s=32x16:d=0.2,format=yuv420p10le,geq={}:512:512' -vf "
+                    "{},setparams=color_trc={} -c:v ffv1 white.mkv",
+                    code, hdr10, transfer));
     run("tonemill render white.mkv --look as-is -o white.exr");
     EXPECT_THAT(pixel(read_image("white.exr"), 5, 5), is_near({1, 1, 1}, 0.005)) << transfer;
   }
@@ -53,7 +54,7 @@ TEST_F(Clips, EveryLayoutGivesItsColour) {
 TEST_F(Clips, KeepEveryFrameItsTimeAndTheSoundButNotTheLocation) {
   make(
       fmt::format("-f lavfi -i testsrc2=s=64x48:r=30:d=1 -f lavfi -i sine=d=1 -vf "
-                  "\"select='gt(n,2)*lt(mod(n,7),5)'\" -vsync vfr {} "
+                  "\"select='gt(n,2)*lt(mod(n,7),5)',{}\" -fps_mode vfr "
                   "-metadata artist=Maker -metadata location=+48.85+002.35/ in.mp4",
                   hdr10));
   run("tonemill render in.mp4 -o out.mp4");
@@ -77,7 +78,7 @@ TEST_F(Clips, ATransportStreamStaysInStepWithItsSound) {
   for (const char* delays : {"{1} {0} -i testsrc2=s=64x48:d=1 {0} -i sine=d=1",
                              "{0} -i testsrc2=s=64x48:d=1 {1} {0} -i sine=d=1"}) {
     make(fmt::format(fmt::runtime(delays), "-f lavfi", "-itsoffset 0.4") +
-         " -vsync passthrough -c:v libx264 -c:a aac in.ts");
+         " -fps_mode passthrough -c:v libx264 -c:a aac in.ts");
     run("tonemill render in.ts -o out.mp4");
     EXPECT_GT(std::abs(lead_seconds("in.ts")), 0.3);
     EXPECT_NEAR(lead_seconds("out.mp4"), lead_seconds("in.ts"), 0.002);
@@ -134,7 +135,8 @@ TEST_F(Clips, AFolderOfThemIsConvertedOnce) {
 TEST_F(Clips, ThePeakStartsAfreshAtACut) {
   // A bright shot, and then one whose white is reference white, which needs no rolling off.
   make(fmt::format(
-      "-f lavfi -i \"color=s=64x32:r=10:d=1,format=yuv420p10le,geq='if(lt(N,5),860,573-3*X)':512:512\" {} "
+      "-f lavfi -i \"color=s=64x32:r=10:d=1,format=yuv420p10le,geq='if(lt(N,5),860,573-3*X)':512:512\" -vf "
+      "{} "
       "-c:v ffv1 in.mkv",
       hdr10));
   run("tonemill render in.mkv --frames 6 -o cut.####.png && tonemill render in.mkv --frames 6 --cuts none -o "

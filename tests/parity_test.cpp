@@ -39,6 +39,11 @@ class Parity : public WithFrames {
     if (name == "screenshot")
       write_screenshot(path, extent, [](int x, int y) { return 400 * ramp(x, y, 1); });
     if (name == "photo") write_image(path, random_image(extent, -3, 0), {.transfer = Transfer::srgb}, 8);
+    if (name == "gain-map" || name == "wide") {
+      write_rgba("light.exr", whole, whole);
+      run(fmt::format("tonemill render light.exr {} -o {}",
+                      name == "wide" ? "--output-space adobe-rgb" : "--peak-nits 1000", path));
+    }
     if (name == "corona") {
       Imf::Header header(extent.width, extent.height);
       const CoronaOperator exposure{
@@ -159,7 +164,10 @@ TEST_P(StillParity, InTheEditorsViewAndExport) {
   expect_same("in/exported.png", lines);
 }
 
-TEST_P(StillParity, FromMemoryInCpp) {
+/// For files that hold nothing but pixels and a signal.
+class MemoryParity : public StillParity {};
+
+TEST_P(MemoryParity, InCpp) {
   const ImageFile file = open_image(input_);
   const api::Options options{.input_space = name_of(file.signal.transfer)};
   const bool is_corona = GetParam().starts_with("corona");
@@ -185,9 +193,12 @@ TEST_P(StillParity, InPython) {
 }
 #endif
 
-INSTANTIATE_TEST_SUITE_P(Awkward, StillParity,
-                         testing::Values("cut-out.exr", "flame.exr", "no-alpha.exr", "spoilt.exr",
-                                         "screenshot.png", "photo.jpg", "corona.cxr"));
+const auto awkward_files = testing::Values("cut-out.exr", "flame.exr", "no-alpha.exr", "spoilt.exr",
+                                           "screenshot.png", "photo.jpg", "corona.cxr");
+INSTANTIATE_TEST_SUITE_P(Awkward, StillParity, awkward_files);
+INSTANTIATE_TEST_SUITE_P(Awkward, MemoryParity, awkward_files);
+INSTANTIATE_TEST_SUITE_P(Tagged, StillParity,
+                         testing::Values("gain-map.jpg", "wide.tif", "wide.jxl", "wide.webp"));
 
 TEST_F(Parity, AMeteredSequenceHoldsItsExposureThroughBlackFramesEverywhere) {
   const std::vector<double> levels{16, 16, 0, 0, 0, 0, 16, 1, 1};

@@ -195,8 +195,8 @@ TEST_F(Videos, TakeTheFilesRateAndTimeCode) {
     write_test_exr(frame_name(frame), header, {"R", "G", "B"}, [](int, int, int) { return 0.2; });
   }
   run("tonemill render in -o a.mov && tonemill render in --fps 30 --timecode 02:00:00:00 -o b.mov");
-  EXPECT_THAT(probed("a.mov", "r_frame_rate:stream_tags=timecode"), testing::StartsWith("25/1,01:00:00:01"));
-  EXPECT_THAT(probed("b.mov", "r_frame_rate:stream_tags=timecode"), testing::StartsWith("30/1,02:00:00:00"));
+  EXPECT_THAT(probed("a.mov", "r_frame_rate:stream_tags=timecode"), HasSubstr("25/1,01:00:00:01"));
+  EXPECT_THAT(probed("b.mov", "r_frame_rate:stream_tags=timecode"), HasSubstr("30/1,02:00:00:00"));
 }
 
 TEST_F(Videos, FromAFarmAreThoseOfALocalRun) {

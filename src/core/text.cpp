@@ -133,6 +133,12 @@ int index_of_option(std::string_view option, std::string_view value, const Names
   return static_cast<int>(found - choices.begin());
 }
 
+void check_option_range(const char* option, std::optional<double> value, double lowest, double highest) {
+  if (value && !(*value >= lowest && *value <= highest))
+    wrong_option({option, fmt::format("{}", *value)},
+                 fmt::format("it must be from {} to {}", lowest, highest));
+}
+
 std::string printable(std::string_view text) {
   std::string result(text);
   std::ranges::replace_if(

@@ -40,6 +40,9 @@ std::string suggest(std::string_view wrong, const Names& right);
 /// The place of an option's value among its `choices`. Any other value is a wrong call.
 int index_of_option(std::string_view option, std::string_view value, const Names& choices);
 
+/// An option's value, if it has one, must lie within these. Any other is a wrong call.
+void check_option_range(const char* option, std::optional<double> value, double lowest, double highest);
+
 /// Replaces control characters, so that a name from a file cannot break a line or drive a terminal.
 std::string printable(std::string_view text);
 

@@ -30,10 +30,8 @@ void check_for_format(const OutputFormat& format, const OutputOptions& options) 
   if (options.output_space && format.tags == ColourTags::none) refuse("output_space");
   if (options.codec) index_of_option("codec", lower_case(*options.codec), format.codecs);
   for (const std::string& what : options.burn_in) index_of_option("burn_in", what, {"frame", "name"});
-  if (options.quality && (options.quality < 1 || options.quality > 100))
-    wrong_option({"quality", std::to_string(*options.quality)}, "it must be from 1 to 100");
-  if (options.dpi && !(*options.dpi >= 1 && *options.dpi <= 65535))
-    wrong_option({"dpi", to_text(*options.dpi)}, "it must be from 1 to 65535");
+  check_option_range("quality", options.quality, 1, 100);
+  check_option_range("dpi", options.dpi, 1, 65535);
   if (options.background && options.alpha != OutputOptions().alpha)
     wrong_option({"background"}, "it settles what becomes of alpha", {{"leave out", {"alpha"}}});
 }

@@ -12,8 +12,7 @@ namespace tonemill {
 namespace {
 
 void move_white(Signal& signal, double white_nits) {
-  if (!(white_nits >= 10 && white_nits <= 10000))
-    wrong_option({"white_nits", to_text(white_nits)}, "it must be from 10 to 10000");
+  check_option_range("white_nits", white_nits, 10, 10000);
   if (signal.is_absolute()) signal.stored_gain.fill(white_nits / reference_white_nits);
 }
 
@@ -55,9 +54,9 @@ SceneDescription Scene::description() const {
 
 Scene Scene::cropped(const std::string& typed) const {
   const Option option{"crop", excerpt(typed)};
+  static const std::regex form(R"((\d{1,6})[xX](\d{1,6})(?:\+(\d{1,6})\+(\d{1,6}))?)");
   std::smatch parts;
-  if (!std::regex_match(option.value, parts,
-                        std::regex(R"((\d{1,6})[xX](\d{1,6})(?:\+(\d{1,6})\+(\d{1,6}))?)")))
+  if (!std::regex_match(option.value, parts, form))
     wrong_option(
         option,
         "it takes a size and its top left corner, as in 800x600+100+50, or only a size for the middle");
@@ -137,8 +136,7 @@ void take_input_options(ImageFile& image, const InputOptions& options) {
 ImageFile open_input(const Path& path, const InputOptions& options, const InputFiles& files) {
   const Path place = files.admit(path);
   const Origin origin{path.string()};
-  if (options.at && !(*options.at >= 0 && *options.at < 1e7))
-    wrong_option({"at", to_text(*options.at)}, "it takes seconds, from 0");
+  check_option_range("at", options.at, 0, 1e7);
   if (options.at && !is_video_file(place))
     wrong_option({"at"}, fmt::format("it is for a clip, which {} is not", path.string()));
   ImageFile image =

@@ -90,6 +90,8 @@ std::optional<FrameNumber> frame_number_of(const PictureJob& job) {
   return pattern ? pattern->number_in(job.sources[0]) : std::nullopt;
 }
 
+}  // namespace
+
 bool is_up_to_date(const PictureJob& job, const Destination& destination, const Provenance& provenance,
                    Ledger& ledger) {
   const std::optional<Provenance> earlier =
@@ -97,10 +99,9 @@ bool is_up_to_date(const PictureJob& job, const Destination& destination, const 
   return earlier && earlier->recipe == provenance.recipe;
 }
 
-}  // namespace
-
-void deliver(const PictureJob& job, Subject subject, const Destination& destination,
+void deliver(const PictureJob& job, Subject& shared, const Destination& destination,
              const OutputFiles& outputs, FileReport& report) {
+  Subject subject = shared;
   const OutputFormat& format = output_format_of(destination.path);
   const OutputOptions& options = job.options.output;
   const auto place = keep_windows(job, format, subject);
@@ -121,6 +122,9 @@ void deliver(const PictureJob& job, Subject subject, const Destination& destinat
   if (destination.is_in_batch) provenance = {Provenance::source_key(job.sources[0]), job.recipe(subject)};
   if (provenance && is_up_to_date(job, destination, *provenance, outputs.ledger())) return;
 
+  if (Source& stored = shared.scene.file.stored;
+      !job.options.further_outputs.empty() && !stored->is_in_memory())
+    subject.scene.file.stored = stored = source_of(stored->read_all());
   FileSink picture(outputs, destination.path, destination.naming, options);
   if (renditions) {
     // Apart from the SDR picture, which is then the plain file's to the last code.

@@ -6,8 +6,13 @@
 
 namespace tonemill {
 
-/// Adds to the report what it wrote, which is nothing if the file is up to date.
-void deliver(const PictureJob& job, Subject subject, const Destination& destination,
+/// Whether the job resumes, and the file was made by the same recipe.
+bool is_up_to_date(const PictureJob& job, const Destination& destination, const Provenance& provenance,
+                   Ledger& ledger);
+
+/// Adds to the report what it wrote, which is nothing if the file is up to date. If the job has further
+/// outputs, `shared` keeps the pixels for them.
+void deliver(const PictureJob& job, Subject& shared, const Destination& destination,
              const OutputFiles& outputs, FileReport& report);
 
 }  // namespace tonemill

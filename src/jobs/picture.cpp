@@ -75,8 +75,7 @@ Target PictureJob::target_for(const OutputFormat& format) const {
     wrong_option({"output_space"}, "it is for SDR",
                  {{"for HDR in other primaries, use", {"set", "output.primaries=p3-d65"}}});
   // Every frame of a video has the same planes.
-  if (lower_case(options.output.codec.value_or("")) == video_codec_with_alpha && !target.background)
-    target.alpha_room = AlphaRoom::always;
+  if (codec_keeps_alpha(options.output.codec) && !target.background) target.alpha_room = AlphaRoom::always;
   return target;
 }
 
@@ -140,7 +139,6 @@ FileReport render_picture(const PictureJob& job, const Destination& destination,
   check_destinations(subjects, orders, own_outputs);
   for (Subject& each : subjects) {
     Subject subject = std::move(each);  // So that each one's buffers are freed before the next.
-    if (orders.size() > 1) subject.scene.file.stored = source_of(subject.scene.file.stored->read_all());
     for (const Order& order : orders)
       deliver(order.job, subject, destination_of(subject, order.destination), own_outputs, report);
   }

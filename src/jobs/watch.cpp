@@ -62,13 +62,11 @@ class Watch {
         wrong_option({"watch"}, fmt::format("it takes folders, and {} is none", source));
     }
     for (const Path& name : names_) {
-      if (name.filename().string().find('*') == std::string::npos)
-        wrong_option({"watch"}, "its output is a folder, or a name with *");
+      if (!has_star(name)) wrong_option({"watch"}, "its output is a folder, or a name with *");
     }
     const OutputFormat* video = video_format_of(names_[0]);
     file_target(video != nullptr ? *video : output_format_of(names_[0]), job_.options.output, files_);
-    const LookOptions look = PictureJob{{}, job_.options, files_}.look_options();
-    if (look.look && names_a_look(look) && look.import.corona.empty()) choose_look(look, files_);
+    check_named_look(job_, files_);
   }
 
   [[nodiscard]] std::vector<Path> candidates() const {
@@ -86,7 +84,8 @@ class Watch {
     return paths;
   }
 
-  /// shot.jxr becomes shot.jxr.png where shot.png is another file's.
+  /// shot.jxr becomes shot.jxr.png where shot.png is another file's. Namesakes still to come cannot count, as
+  /// they do in `DerivedNames`.
   [[nodiscard]] Destination destination_for(const Path& input, const Path& name) const {
     const auto is_made_of_it = [&](const Path& output) {
       const std::optional<Provenance> made = outputs_.ledger().provenance_of(output);

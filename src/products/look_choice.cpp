@@ -122,7 +122,6 @@ std::vector<Subject> open_subjects(const Names& paths, const InputOptions& input
     subjects = {Subject{scene, choose_look(look, files, &scene.file)}};
   }
   for (Subject& subject : *subjects) {
-    if (input.wrap) subject.scene.file.wraps = true;
     if (input.crop) subject.scene = subject.scene.cropped(*input.crop);
   }
   return *subjects;

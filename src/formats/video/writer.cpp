@@ -125,7 +125,7 @@ VideoFrame VideoFrame::of(const OutputFormat& format, const OutputImage& image) 
   const std::string codec =
       image.encoding.codec.value_or(format.codecs[is_mp4 && image.depth_bits > 8 ? 1 : 0]);
   const PlaneLayout layout{.depth_bits = image.depth_bits,
-                           .halves_chroma_columns = codec != video_codec_with_alpha,
+                           .halves_chroma_columns = !codec_keeps_alpha(codec),
                            .halves_chroma_rows = !is_prores(codec),
                            .has_alpha = image.channel_count > alpha_channel,
                            .matrix = ycbcr_matrix_for(image.signal)};

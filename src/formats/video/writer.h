@@ -12,6 +12,10 @@ const OutputFormat* video_format_of(const Path& path);
 
 inline constexpr const char* video_codec_with_alpha = "prores-4444";
 
+inline bool codec_keeps_alpha(const std::optional<std::string>& codec) {
+  return lower_case(codec.value_or("")) == video_codec_with_alpha;
+}
+
 /// One picture in narrow-range planes. Odd sizes grow by a copy of the last row or column.
 struct VideoFrame {
   VideoPlanes planes;

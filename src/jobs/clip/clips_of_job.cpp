@@ -7,8 +7,6 @@
 namespace tonemill {
 namespace {
 
-bool has_star(const Path& name) { return name.filename().string().find('*') != std::string::npos; }
-
 /// A folder's clips are taken if videos are asked for or it has no pictures, since one beside frames is
 /// usually their preview.
 std::vector<Path> clips_in(const std::string& source, const Path& output_name, Reporter& reporter,
@@ -35,24 +33,19 @@ std::vector<Path> clips_in(const std::string& source, const Path& output_name, R
 void render_each(const RenderJob& job, const std::vector<Path>& clips, const InputFiles& files,
                  Reporter& reporter) {
   const OutputFiles outputs(files, job.options.output.overwrite);
-  const Path name = name_for_clips(job);
+  const DerivedNames derived(name_for_clips(job), clips, outputs);
   std::set<std::string> sources;
-  std::map<Path, int> namesakes;
-  for (const Path& clip : clips) {
-    sources.insert(Provenance::source_key(clip));
-    ++namesakes[case_folded(clip.stem())];
-  }
+  for (const Path& clip : clips) sources.insert(Provenance::source_key(clip));
   std::set<Path> taken;
   for (const Path& clip : clips) {
     const std::optional<Provenance> made = outputs.ledger().provenance_of(clip);
     if (made && sources.contains(made->source))
       continue;  // So that a folder can be rendered into itself again.
-    const Path output = with_star_as(
-        name, (namesakes[case_folded(clip.stem())] > 1 ? clip.filename() : clip.stem()).string());
+    const Destination destination = derived.destination_of(clip);
+    const Path& output = destination.path;
     try {
       if (!taken.insert(settled(output)).second) fail("another clip has been written to {}", output.string());
-      render_clip({{clip.string()}, job.options, files.branch()}, {output, Naming::guarded, true}, outputs,
-                  reporter);
+      render_clip({{clip.string()}, job.options, files.branch()}, destination, outputs, reporter);
     } catch (const Error& error) {
       if (error.kind() == Error::Kind::wrong_call || reporter.is_interrupted()) throw;
       reporter.file({.status = FileReport::Status::failed,

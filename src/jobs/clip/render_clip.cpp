@@ -53,8 +53,7 @@ class ClipJob {
     const Provenance provenance{
         Provenance::source_key(job_.sources[0]),
         job_.recipe(subject_) + job_.options.time.cuts.value_or("") + timecode.value_or("")};
-    const std::optional<Provenance> earlier = outputs_.ledger().provenance_of(destination_.path);
-    if (job_.options.batch.resume && earlier && earlier->recipe == provenance.recipe) {
+    if (is_up_to_date(job_, destination_, provenance, outputs_.ledger())) {
       report_.status = FileReport::Status::skipped;
       return reporter_.file(report_);
     }
@@ -79,21 +78,19 @@ class ClipJob {
   }
 
   void write_frames(const FramePattern& pattern) {
-    const std::optional<std::string>& typed = job_.options.batch.frames;
-    const std::vector<FrameNumber> wanted =
-        typed ? Origin::of({"frames", excerpt(*typed)}).blame([&] { return parse_frames(*typed); })
-              : std::vector<FrameNumber>();
+    const std::optional<std::vector<FrameNumber>> wanted = frames_in("frames", job_.options.batch.frames);
+    if (wanted) last_frame_ = wanted->back();
     const Pipeline metering(subject_.chosen.look, subject_.scene.description(),
                             {job_.target_for(output_format_of(destination_.path))}, job_.files);
     each_frame(
-        FileReport::Status::rendered, typed ? std::ssize(wanted) : probe_.picture.clip->frame_count,
+        FileReport::Status::rendered, wanted ? std::ssize(*wanted) : probe_.picture.clip->frame_count,
         [&](FileReport& told) {
           PictureJob own = job_;
           own.clip_frame = timeline_.frame;
           own.timeline = timeline_;
           while (const std::optional<Measurement> measured = metering.measure(subject_.scene, own.timeline))
             own.timeline.readings.push_back(timeline_.follow(measured->meter, measured->stops));
-          if (typed && !std::ranges::binary_search(wanted, timeline_.frame)) return false;
+          if (wanted && !std::ranges::binary_search(*wanted, timeline_.frame)) return false;
           told.output = pattern.path_of(timeline_.frame);
           deliver(own, subject_, {told.output, Naming::typed_picture, true}, outputs_, told);
           if (told.written.empty()) told.status = FileReport::Status::skipped;
@@ -145,7 +142,7 @@ class ClipJob {
         told.notes.clear();  // Their figures differ from frame to frame.
       }
       reporter_.tell(told);
-    } while (advance());
+    } while (timeline_.frame != last_frame_ && advance());
   }
 
   VideoFrame video_frame(const Pipeline& pipeline, const OutputFormat& format, Notes& notes) {
@@ -187,6 +184,7 @@ class ClipJob {
   Timeline timeline_;
   ScenePeak peak_;
   std::optional<Glance> last_glance_;
+  std::optional<FrameNumber> last_frame_;  ///< That is wanted.
 };
 
 }  // namespace

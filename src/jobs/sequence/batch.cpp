@@ -15,26 +15,10 @@
 namespace tonemill {
 namespace {
 
-bool is_folder_name(const Path& output) {
-  std::error_code missing;
-  return !output.has_filename() || is_directory(output, missing);
-}
-
 bool speaks_of_time(const RenderJob& job) {
   const TimeOptions& time = job.options.time;
   return job.options.batch.frames || time.fps || time.timecode || time.to_hour || time.lock_exposure ||
          time.lock_frame || time.cuts || video_format_of(job.output) != nullptr;
-}
-
-std::optional<std::vector<FrameNumber>> frames_in(const char* option,
-                                                  const std::optional<std::string>& typed) {
-  if (!typed) return std::nullopt;
-  return Origin::of({option, excerpt(*typed)}).blame([&] { return parse_frames(*typed); });
-}
-
-void check_range(const char* option, std::optional<double> value, Range range) {
-  if (value && !(*value >= range.low && *value <= range.high))
-    wrong_option({option, to_text(*value)}, fmt::format("it must be from {} to {}", range.low, range.high));
 }
 
 void check_batch_options(const RenderJob& job) {
@@ -64,10 +48,21 @@ void drop_our_outputs(std::set<Path>& files, const Path& output_folder, Ledger& 
 
 }  // namespace
 
+std::optional<std::vector<FrameNumber>> frames_in(const char* option,
+                                                  const std::optional<std::string>& typed) {
+  if (!typed) return std::nullopt;
+  return Origin::of({option, excerpt(*typed)}).blame([&] { return parse_frames(*typed); });
+}
+
+void check_named_look(const RenderJob& job, const InputFiles& files) {
+  const LookOptions look = PictureJob{{}, job.options, files}.look_options();
+  if (look.look && names_a_look(look) && look.import.corona.empty()) choose_look(look, files);
+}
+
 void check_time_options(const RenderOptions& options) {
   const TimeOptions& time = options.time;
-  check_range("fps", time.fps, {lowest_frames_per_second, highest_frames_per_second});
-  check_range("to_hour", time.to_hour, {0, 24});
+  check_option_range("fps", time.fps, lowest_frames_per_second, highest_frames_per_second);
+  check_option_range("to_hour", time.to_hour, 0, 24);
   adaptation_of(time);
   for (const std::string& trace : time.trace) naming_of_trace(trace);
   if (time.timecode &&
@@ -82,28 +77,8 @@ void check_time_options(const RenderOptions& options) {
     wrong_option({"trace"}, "it needs every frame metered", {{"leave out", {"shard"}}});
 }
 
-bool has_frame_field(const Path& output) {
-  const std::optional<FramePattern> pattern = FramePattern::typed(output);
-  return pattern && pattern->width > 1;
-}
-
-Path output_name_of(const Path& output, const std::optional<std::string>& format, const char* usual_format) {
-  if (!is_folder_name(output) && output.has_extension()) {
-    if (format)
-      wrong_option({"format"}, "it is for an output that is a folder; a name's extension says its format");
-    return output;
-  }
-  const std::string extension = format.value_or(usual_format);
-  return output / ("*." + extension.substr(extension.starts_with('.') ? 1 : 0));
-}
-
-Path with_star_as(const Path& name, const std::string& text) {
-  std::string own = name.filename().string();
-  return name.parent_path() / own.replace(own.find('*'), 1, text);
-}
-
 OutputOptions for_video(OutputOptions options) {
-  if (options.background || lower_case(options.codec.value_or("")) == video_codec_with_alpha) return options;
+  if (options.background || codec_keeps_alpha(options.codec)) return options;
   if (alpha_policy_named(options.alpha) == AlphaPolicy::keep)
     wrong_call({"to a .mov, add", {"codec", video_codec_with_alpha}}, "this video keeps no alpha");
   options.alpha = "flatten";
@@ -121,8 +96,7 @@ bool is_one_picture(const RenderJob& job) {
   }
   const auto names_one_file = [&](const Path& output) {
     const bool numbers_it = has_frame_field(output) && FramePattern::of_file(job.sources[0]);
-    return !is_folder_name(output) && !numbers_it &&
-           output.filename().string().find('*') == std::string::npos;
+    return !is_folder_name(output) && !numbers_it && !has_star(output);
   };
   return job.sources.size() == 1 && is_plain_file(job.sources[0]) && !asks_more &&
          names_one_file(job.output) &&
@@ -218,28 +192,19 @@ void Batch::name_outputs() {
 
 std::vector<Destination> Batch::destinations_for(const Path& output_name) const {
   const std::string name = output_name.filename().string();
-  const bool has_star = !is_video() && name.find('*') != std::string::npos;
   std::optional<FramePattern> pattern = is_video() ? std::nullopt : FramePattern::typed(output_name);
   if (items.size() == 1 && !clips[0].sequence && !(has_frame_field(name) && items[0].number)) pattern.reset();
 
-  std::map<Path, int> namesakes;
-  for (const Item& item : items) ++namesakes[case_folded(item.input.parent_path() / item.input.stem())];
-  // shot.jxr beside shot.png becomes shot.jxr.png, whether that one is an input or only lies there.
-  const auto derived_name = [&](const Path& input) {
-    Path plain = with_star_as(output_name, input.stem().string());
-    if (lower_case(input.extension().string()) == lower_case(plain.extension().string())) return plain;
-    const bool is_taken =
-        namesakes[case_folded(input.parent_path() / input.stem())] > 1 ||
-        (outputs.is_users(plain) && settled(plain).parent_path() == settled(input).parent_path());
-    return is_taken ? with_star_as(output_name, input.filename().string()) : plain;
-  };
+  std::vector<Path> inputs(items.size());
+  std::ranges::transform(items, inputs.begin(), &Item::input);
+  const DerivedNames derived(output_name, inputs, outputs);
 
   std::vector<Destination> destinations;
   for (const Item* item : wanted) {
     Destination& destination =
         destinations.emplace_back(Destination{output_name, Naming::typed_picture, true});
-    if (has_star) {
-      destination = {derived_name(item->input), Naming::guarded, true};
+    if (!is_video() && has_star(output_name)) {
+      destination = derived.destination_of(item->input);
     } else if (pattern && !item->number) {
       wrong_call({"give a folder as", {"output"}}, "{} has no frame number for {}", item->input.string(),
                  name);

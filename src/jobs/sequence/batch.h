@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/parallel.h"
-#include "jobs/picture.h"
+#include "jobs/output_names.h"
 #include "jobs/render.h"
 #include "jobs/reporter.h"
 #include "jobs/sequence/clips.h"
@@ -60,19 +60,17 @@ class Batch {
   const OutputFormat* format_ = nullptr;
 };
 
-/// With its folder, and with * where that was all that was typed.
-Path output_name_of(const Path& output, const std::optional<std::string>& format,
-                    const char* usual_format = "png");
-Path with_star_as(const Path& name, const std::string& text);
-/// One `#` or `@` is likelier to be part of a name, unless there are frames to number.
-bool has_frame_field(const Path& output);
-
 /// Flattened, unless its codec or a background says otherwise.
 OutputOptions for_video(OutputOptions options);
 
 /// Whether the job is one picture to one file, which needs none of this.
 bool is_one_picture(const RenderJob& job);
 
+/// Says once what is wrong with a look that every file would get.
+void check_named_look(const RenderJob& job, const InputFiles& files);
+
+std::optional<std::vector<FrameNumber>> frames_in(const char* option,
+                                                  const std::optional<std::string>& typed);
 void check_time_options(const RenderOptions& options);
 AdaptationOptions adaptation_of(const TimeOptions& time);
 

@@ -36,9 +36,7 @@ void render_files(const Batch& batch) {
 
 void render_batch(const RenderJob& job, const InputFiles& files, Reporter& reporter) {
   Batch batch(job, files, reporter);
-  const LookOptions look = batch.job_for(batch.items[0]).look_options();
-  if (look.look && names_a_look(look) && look.import.corona.empty())
-    choose_look(look, files);  // A wrong look is said once.
+  check_named_look(job, files);
   report_gaps(batch);
   meter_sequences(batch);
   if (job.options.time.meter_only) return;

@@ -181,7 +181,8 @@ std::vector<RenderWeight> render_weights(const Names& paths, const Names& typed)
 
 ImageFile open_element(const Names& paths, const std::vector<RenderWeight>& weights, const Element& element,
                        const Conf& conf, const InputOptions& options, const InputFiles& files) {
-  ImageFile first = open_input(paths[0], {element.layer, options.input_space}, files);
+  ImageFile first = open_input(
+      paths[0], {.layer = element.layer, .input_space = options.input_space, .wrap = options.wrap}, files);
   if (element.is_light_mix()) first.layer = element.name;
   ElementMixer mixer(conf, options, files, first);
   Value colour = 0;
