@@ -94,7 +94,17 @@ void bind_look(py::module_& module) {
   py::class_<api::Look>(module, "Look")
       .def(py::init<>())
       .def(py::init<const api::Look&>())
-      .def_static("load", api::Look::load)
+      .def_static("load", py::overload_cast<const std::string&>(api::Look::load))
+      .def_static("load_all",
+                  [](const std::vector<std::string>& files, const py::dict& keywords) {
+                    return api::Look::load(files, tonemill::python::render_options(keywords).look.import);
+                  })
+      .def("save_over",
+           [](const api::Look& self, const std::filesystem::path& base, const std::filesystem::path& path,
+              const py::dict& keywords, bool overwrite) {
+             return self.save_over(base, path, tonemill::python::render_options(keywords).look.import,
+                                   overwrite);
+           })
       .def_static("parse", api::Look::parse)
       .def("add", &api::Look::add)
       .def("insert", &api::Look::insert)

@@ -164,6 +164,29 @@ TEST_F(Baking, MaxErrorGrowsTheTableOrFails) {
   EXPECT_EQ(files_here(), Names{"a.cube"});
 }
 
+TEST_F(Baking, ALookForOtherUnitsIsRefusedWhereItsTableWouldBeBlack) {
+  for (const char* target : {"xbox -o a.dds", "xbox --paper-white 200 -o a.dds", "unreal -o a.png"})
+    expect_refusal(shell(std::string("tonemill bake --look praxis --target ") + target), 2, "nearly black");
+  EXPECT_EQ(shell("tonemill bake --look praxis --target cube -o a.cube && tonemill bake --look praxis --set "
+                  "exposure.ev100=unset "
+                  "--paper-white 200 --target xbox -o a.dds")
+                .status,
+            0);
+}
+
+TEST_F(Baking, AConsolesScreenshotGoesThroughATable) {
+  SKIP_WITHOUT_SHARED();
+  ASSERT_EQ(shell(fmt::format("tonemill bake --look xbox --target xbox -o t.dds && tonemill render '{}' "
+                              "--look t.dds -o a.exr",
+                              shared_path("cases/images/xbox10.jxr").string()))
+                .status,
+            0);
+  const Image capture = read_image("a.exr");
+  int stripe = 0;
+  for (const double nits : {20, 100, 203, 1000})
+    EXPECT_NEAR(capture.get((2 * stripe++ + 1) * capture.extent.width / 8, 0, 1), nits / (200 + nits), 0.004);
+}
+
 TEST_F(Baking, SpatialStagesAreRefusedAndMetersFrozen) {
   const std::string bake = "tonemill bake --look elden-ring --target cube -o a.cube";
   expect_refusal(shell(bake), 2, "fromsoft.bloom: it needs neighbouring pixels");

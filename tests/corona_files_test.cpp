@@ -77,10 +77,10 @@ TEST(Conf, ReadsWhatCoronaAndPeopleWrite) {
 }
 
 TEST(Conf, FlatKeysSetTheFirstOperatorOfTheirKind) {
-  EXPECT_NEAR(grey_through("float colorMapping.exposure = 1", 0.25), 0.374308, 1e-6);
-  EXPECT_NEAR(grey_through("Float colorMap.highlightCompression = 2", 2), 0.619115, 1e-6);
+  EXPECT_NEAR(grey_through("float colorMapping.exposure = 1", 0.25), 0.5, 1e-6);
+  EXPECT_NEAR(grey_through("Float colorMap.highlightCompression = 2", 2), 1, 1e-6);
   EXPECT_NEAR(grey_through("Bool colorMap.usePhotographic = true\nFloat colorMap.iso = 200", 1 / 0.0889323),
-              0.619115, 1e-6);
+              1, 1e-6);
   EXPECT_EQ(grey_through(conf_with({exposure(3), op("SimpleExposure", 2, "simpleExposure", 1)}) +
                              "Float colorMap.simpleExposure = 1",
                          1),
@@ -161,20 +161,29 @@ TEST_F(CoronaFiles, ElementsAreToneMappedOrRawAsFlagged) {
       "a.cxr", {{"", 0.1}, {"My_Direct.", 0.2}, {"Albedo.", 0.3}, {"SqrAlbedo.", 9}, {"HairIds.", 9}},
       {{"corona.elements",
         R"("My-Direct, 1|My-Direct|Direct|Foo ColorMapped", "Albedo|Albedo|Albedo|", "HairIds|HairIds|HairIds|")"}});
-  EXPECT_EQ(Json::parse(shell("tonemill info --json a.cxr").out)["elements"],
-            (Json{{"BEAUTY", "tone-mapped"}, {"My-Direct, 1", "tone-mapped"}, {"Albedo", "raw"}}));
+  EXPECT_EQ(
+      Json::parse(shell("tonemill info --json a.cxr").out)["elements"],
+      (Json{
+          {"BEAUTY", "tone-mapped"}, {"Alpha", "raw"}, {"My-Direct, 1", "tone-mapped"}, {"Albedo", "raw"}}));
   ASSERT_EQ(
       shell("tonemill render a.cxr --element '*' -o b.exr && tonemill render a.cxr --layer albedo -o c.exr")
           .status,
       0);
-  EXPECT_EQ(files_here(), (Names{"a.cxr", "b.Albedo.exr", "b.My-Direct, 1.exr", "b.exr", "c.exr"}));
-  for (const auto& [file, value] :
-       {std::pair{"b.exr", 0.2}, {"b.My-Direct, 1.exr", 0.4}, {"b.Albedo.exr", 0.3}, {"c.exr", 0.3}})
+  EXPECT_EQ(files_here(),
+            (Names{"a.cxr", "b.Albedo.exr", "b.Alpha.exr", "b.My-Direct, 1.exr", "b.exr", "c.exr"}));
+  for (const auto& [file, value] : {std::pair{"b.exr", 0.2},
+                                    {"b.My-Direct, 1.exr", 0.4},
+                                    {"b.Albedo.exr", 0.3},
+                                    {"c.exr", 0.3},
+                                    {"b.Alpha.exr", 1.0}})
     EXPECT_NEAR(green_of(file), value, 1e-7);
 
   write_cxr("unlisted.exr", {{"", 0.1}, {"CESSENTIAL_Direct.", 0.2}, {"CTexmap.", 0.3}}, {});
   EXPECT_EQ(Json::parse(shell("tonemill info --json unlisted.exr").out)["elements"],
-            (Json{{"BEAUTY", "tone-mapped"}, {"CESSENTIAL_Direct", "tone-mapped"}, {"CTexmap", "raw"}}));
+            (Json{{"BEAUTY", "tone-mapped"},
+                  {"Alpha", "raw"},
+                  {"CESSENTIAL_Direct", "tone-mapped"},
+                  {"CTexmap", "raw"}}));
 }
 
 TEST_F(CoronaFiles, OutsideReadersSeeOurJpegAndTiff) {
@@ -206,6 +215,86 @@ TEST_F(CoronaFiles, LightMixAndDenoisingComeFromStoredLayers) {
   EXPECT_EQ(green_of("b.exr"), 4);
   EXPECT_NEAR(green_of("mix.exr"), 2 * (2 * 1.5 + 5 * std::pow(0.5, 2.2)), 1e-5);
   EXPECT_EQ(green_of("sun.exr"), 2);
+}
+
+TEST_F(CoronaFiles, ALookHoldsItsElementDenoisingAndLightsAndFindsThemByName) {
+  make_folder("in");
+  write_cxr("in/a.cxr", {{"", 1}, {"Sun.", 1}, {"DenoisedSun.", 3}, {"Lamp.", 10}},
+            {{"corona.elements", R"("Sun|Sun|LightSelect|", "Lamp, 2|Lamp|LightSelect|")"}});
+  write_cxr(
+      "in/b.cxr", {{"", 1}, {"Sun.", 1}, {"Lamp.", 10}, {"Sky.", 100}},
+      {{"corona.elements", R"("Sky|Sky|LightSelect|", "Lamp, 2|Lamp|LightSelect|", "Sun|Sun|LightSelect|")"},
+       {"corona.cm.lightmixintensities", "0.25, 7, 7"}});
+  for (const std::string look : {"mix.toml", "mix.conf"}) {
+    ASSERT_EQ(shell("tonemill export --look in/a.cxr --element LightMix --set input.Sun_intensity=2 --set "
+                    "input.Lamp__2_on=false "
+                    "--set input.denoise_blend=0.5 -o " +
+                    look)
+                  .status,
+              0);
+    const Outcome outcome = shell(fmt::format("tonemill render in --look {} --format exr -o out", look));
+    EXPECT_THAT(outcome.err, HasSubstr("stay as they were: Sky")) << look;
+    EXPECT_EQ(green_of("out/a.exr"), 2 * (2 * 2)) << look;
+    EXPECT_EQ(green_of("out/b.exr"), 2 * (25 + 2)) << look;
+  }
+}
+
+TEST_F(CoronaFiles, FlatKeysWithNoStackAreTheWholeChain) {
+  write_file("old.conf",
+             "float colorMap.contrast = 1\nBool lensEffects.useLegacyEffect = true\nInt denoise.filterType = "
+             "Full\n");
+  EXPECT_THAT(shell("tonemill eval --look old.conf", "0.5,1,0.25").out,
+              has_match("^0.(5|49999\\d*),(1|0.99999\\d*),"));
+  EXPECT_THAT(shell("tonemill import old.conf -o a.toml").err,
+              testing::AllOf(HasSubstr("not applied: denoise.filterType"),
+                             HasSubstr("not applied: lensEffects.useLegacyEffect")));
+  EXPECT_THAT(shell("tonemill eval --corona 'Float colorMap.simpleExposure = 1'", "0.25,0.25,0.25").out,
+              testing::StartsWith("0.3743"))
+      << "a typed key changes the default stack";
+}
+
+TEST_F(CoronaFiles, AConfKeepsEveryLineThatIsNotChanged) {
+  const std::string head = "# Mine\r\n  int image.width   = 640\r\n\r\nfloat colorMapping.exposure =";
+  const std::string tail = " # Tuned\r\nfloat colorMap.contrast = 1.0\r\nInt bloomGlare.streakCount = 3.0";
+  write_file("base.conf", head + "  1" + tail);
+  ASSERT_EQ(shell("tonemill import base.conf -o a.toml && tonemill export --look a.toml --base base.conf -o "
+                  "same.conf && cmp base.conf same.conf && "
+                  "tonemill export --look base.conf --set corona.simple_exposure.stops=2 --set "
+                  "corona.bloom_glare.size=9 -o new.conf && "
+                  "tonemill export --look base.conf --stage corona.aces_ot -o stack.conf")
+                .status,
+            0);
+  EXPECT_EQ(read_file("new.conf", 1), head + " 2" + tail + "\r\n     Float bloomGlare.size = 9\r\n");
+  EXPECT_THAT(read_file("stack.conf", 1), testing::StartsWith(read_file("base.conf", 1)));
+  EXPECT_THAT(shell("tonemill eval --look stack.conf", "0.25,0.25,0.25").out, testing::StartsWith("0.3743"));
+}
+
+TEST_F(CoronaFiles, CurvesAndLiftGammaGainAreWrittenByTheBasesOwnTypes) {
+  CoronaOperator curves{"Curves", 2};
+  curves.stored_types = {{"odd", coffi_str("vector") + coffi_str("odd")},
+                         {"Chaos.CurvesOperator.Data",
+                          coffi_str("custom") + coffi_str("Chaos.CurvesOperator.Data") + coffi_str("odd")}};
+  curves.stored_fields = "\1\1\2";
+  append_bytes(curves.stored_fields, {0.0F, 0.0F, 1.0F, 0.5F});
+  curves.stored_fields += '\1' + std::string(16, 'x') + coffi_str("PiecewiseCubic") + "\1\1";
+  const CoronaOperator wheels{
+      "LiftGammaGain",
+      3,
+      0,
+      {{"enabled", "bool", {1}}, {"lift", "flt32", {1}}, {"gamma", "flt32", {1}}, {"gain", "flt32", {1}}}};
+  write_file("base.conf", conf_with({exposure(1), curves, wheels}));
+  const std::string changes =
+      " --look base.conf --set corona.simple_exposure.stops=-1 --set corona.lift_gamma_gain.gain=1.5";
+  ASSERT_EQ(shell("tonemill export -o new.conf" + changes).status, 0);
+  EXPECT_EQ(shell("tonemill eval --look new.conf", "0.5,0.4,0.3").out,
+            shell("tonemill eval" + changes, "0.5,0.4,0.3").out);
+  const CoronaOperator written =
+      decode_coffi(Conf::parse(read_file("new.conf", 1), "").find("colorMap.pipeline")->value).at(1);
+  EXPECT_EQ(written.stored_fields, curves.stored_fields);
+  EXPECT_EQ(written.stored_types, curves.stored_types);
+  expect_refusal(shell("tonemill export --look base.conf --set corona.curves.master=0,0,1,1 -o new.conf"), 1,
+                 "16 bytes");
+  expect_refusal(shell("tonemill export --stage corona.lift_gamma_gain -o new.conf"), 1, "--base");
 }
 
 TEST_F(CoronaFiles, TheCommandLineKeepsCoronasPrecedence) {
@@ -280,6 +369,11 @@ TEST_F(CoronaFiles, TheRealOnesDecodeAndRoundTrip) {
                                 file.string()))
                   .status,
               0);
+    EXPECT_EQ(
+        shell(fmt::format("tonemill export --look a.toml --base '{0}' -o same.conf && cmp same.conf '{0}'",
+                          file.string()))
+            .status,
+        0);
     if (!expected.contains("pipeline") || expected["pipeline"].is_null()) continue;
     EXPECT_EQ(Json::parse(shell(fmt::format("tonemill info --json '{}'", file.string())).out)["stack"],
               expected["pipeline"]["stackInApplicationOrder"]);

@@ -117,8 +117,39 @@ TEST(CoronaBlur, HasTheMeasuredWidthsAndSharpensByTheSame) {
     EXPECT_NEAR(std::sqrt(variance) / sigma, 1, 0.005);
     const Image sharpened = render_values(look_of({fmt::format("corona.sharpen amount=2 radius={}", radius)}),
                                           impulse({101, 1}, 50, 0));
-    EXPECT_NEAR(sharpened.get(51, 0, 0), -std::pow(2, 1.76) * blurred.get(51, 0, 0), 1e-6);
+    EXPECT_NEAR(sharpened.get(51, 0, 0), -2 * blurred.get(51, 0, 0), 1e-6);
   }
+}
+
+Image spot_on_grey(double grey, double rise) {
+  return image_of({81, 81}, [&](int x, int y) {
+    const double level = grey + (x == 40 && y == 40 ? rise : 0);
+    return Triple{level, level, level};
+  });
+}
+
+TEST(CoronaBlur, SpreadsALoneHighlightToTheMeasuredPeakAndKeepsItsLight) {
+  for (const double radius : {1.0, 2.0, 4.0, 8.0}) {
+    const Image blurred =
+        render_values(look_of({fmt::format("corona.blur radius={}", radius)}), spot_on_grey(0, 100));
+    EXPECT_NEAR(blurred.get(40, 40, 1) / 100 * std::pow(2 * radius, 2), 1, 0.02) << radius;
+    EXPECT_NEAR(mean_of(blurred, 1) * 81 * 81, 100, 0.01);
+  }
+}
+
+TEST(CoronaSharpening, IsLinearOnFaintDetailAndBoostsALoneHighlight) {
+  const auto gain = [](double amount, double grey, double rise) {
+    const Image spot = spot_on_grey(grey, rise);
+    const auto centre = [&](const std::string& stage) {
+      return render_values(look_of({stage}), spot).get(40, 40, 1);
+    };
+    const double mask = grey + rise - centre("corona.blur radius=4 highlights=0");
+    return (centre(fmt::format("corona.sharpen radius=4 amount={}", amount)) - grey - rise) / mask;
+  };
+  EXPECT_NEAR(gain(2, 0.18, 0.02), 2, 1e-3);
+  EXPECT_NEAR(gain(1, 0.5, 1), 1, 1e-3);
+  EXPECT_THAT(gain(1, 0, 1), testing::AllOf(testing::Ge(4), testing::Le(5)));
+  EXPECT_NEAR(gain(2, 0.18, 50) / gain(1, 0.18, 50), std::pow(2, 1.76), 1e-3);
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ class Docs : public WithFrames {
     run("mkdir renders; for name in scene twice-the-size game-frame s0 s1 s2 s3 shot.0001 shot.0002 "
         "renders/a; do cp shot.exr $name.exr; done;"
         "for name in a b node1 node2; do cp shot.cxr $name.cxr; done; tonemill render shot.exr -o a.png; cp "
-        "a.png b.png;"
+        "a.png b.png; cp a.png screenshot.png;"
         "tonemill render shot.exr --peak-nits 1000 -o hdr10.png; mkdir Captures; cp hdr10.png Captures;"
         "tonemill render shot.####.exr --fps 1 --peak-nits 1000 -o clip.mp4; cp clip.mp4 Captures;"
         "tonemill render shot.exr --output-space adobe-rgb -o a.tif; exiftool -b -ICC_Profile a.tif > "

@@ -48,7 +48,7 @@ std::string package() {
 }
 
 double contrast_at(double hour, const std::vector<Bank>& banks, Game game = Game::elden_ring) {
-  return import_draw_parameters(game, banks, hour).look.step("fromsoft.curve").args.number("contrast");
+  return look_at_hour(game, banks, hour).step("fromsoft.curve").args.number("contrast");
 }
 
 TEST(DrawParameters, TheHourIsLookedUpOnTheFilesAxis) {
@@ -230,11 +230,11 @@ TEST_F(GameFiles, TheRealOnesGiveTheRecordedValues) {
 
   const Outcome elden_ring =
       shell("tonemill import $CORPUS/fromsoftware/elden-ring/m10_00_0100.gparam --game elden-ring -o a.toml");
-  EXPECT_THAT(elden_ring.err, testing::AllOf(HasSubstr("contrast 1.35, white balance 1, exposure 4.2"),
-                                             HasSubstr("Vignetting Power")));
-  EXPECT_LT(largest_difference(render_values(read_look_file("a.toml"), image),
-                               render_values(built_in_look("elden-ring"), image)),
-            1e-6);
+  EXPECT_THAT(elden_ring.err, HasSubstr("contrast 1.35, white balance 1, exposure 4.2"));
+  Look variant = read_look_file("a.toml").with_day_applied();
+  EXPECT_EQ(variant.step("fromsoft.vignette").args.number("power"), 0.54);
+  EXPECT_TRUE(variant.step("fromsoft.aberration").enabled);
+  EXPECT_EQ(variant.step("fromsoft.aberration").args.number("dispersion_0"), 0.001);
   EXPECT_THAT(shell("tonemill info $CORPUS/fromsoftware/elden-ring/systex.tpf.dcx").out,
               HasSubstr("c80_SYSTEX_BLACK"));
   expect_refusal(shell("tonemill info $CORPUS/fromsoftware/sekiro/mapbase.gparam.dcx"), 1, "KRAK");

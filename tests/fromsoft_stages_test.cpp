@@ -65,10 +65,10 @@ TEST(FromsoftCurve, GivesTheDocumentedTenBitCodes) {
 
 TEST(FromsoftCurve, HasTheOtherModesThatFilesUse) {
   const double x = input_at_entry(800);
-  const double A = 1 - std::exp(-1.442695 * x);
+  const double A = 1 - std::exp(-x);
   const double v = x - 0.004;
   EXPECT_NEAR(eval_grey({"fromsoft.curve mode=7 filmic_contrast=0.25"}, x),
-              A + 0.25 * (std::pow(1 - std::exp(-4.456669 * x), 3) - A), 5e-4);
+              A + 0.25 * (std::pow(1 - std::exp(-3.08913 * x), 3) - A), 5e-4);
   EXPECT_NEAR(eval_grey({"fromsoft.curve mode=3"}, x), x * (1 + 0.01 * x) / (1 + x), 5e-4);
   EXPECT_NEAR(eval_grey({"fromsoft.curve mode=0"}, x),
               std::pow(v * (6.2 * v + 0.5) / (v * (6.2 * v + 1.7) + 0.06), 2.2), 5e-4);
@@ -214,7 +214,7 @@ TEST_F(FromsoftGlow, IsExposedWithTheSceneAndSeenByNeitherMeterNorBloom) {
       "tonemill render a.exr -o b.exr --look elden-ring --set fromsoft.curve.enabled=false --set "
       "fromsoft.grade.enabled=false ";
   const auto light_with = [&](const std::string& options) {
-    EXPECT_THAT(shell(render + options).err, HasSubstr("+4.20 stops"));
+    EXPECT_THAT(shell(render + options).err, HasSubstr("+3.44 stops"));
     return read_image("b.exr").get(3, 3, 1);
   };
   const double scene = light_with("");
@@ -226,10 +226,95 @@ TEST_F(FromsoftGlow, IsExposedWithTheSceneAndSeenByNeitherMeterNorBloom) {
 }
 
 TEST(FromsoftLooks, BringMidGreyToTheGamesMiddleGray) {
-  for (const auto& [game, middle_gray] : {std::pair{"sekiro", -6.6}, {"elden-ring", -8}}) {
+  for (const auto& [game, middle_gray] : {std::pair{"sekiro", -6.6}, {"elden-ring", -6.45}}) {
     EXPECT_NEAR(std::log2(0.18 * built_in_look(game).step("input-scale").args.number("scale")), middle_gray,
                 1e-6);
   }
+}
+
+TEST(GameCurve, Mode7HasItsExponentsInBase2AndIsNotCalledExact) {
+  for (const auto& [x, y] :
+       {std::pair{0.01, 0.0049891566}, {0.18, 0.1211626855}, {1, 0.7508116073}, {4, 0.9908357271}})
+    EXPECT_NEAR(eval_grey({"fromsoft.curve mode=7"}, x) / y, 1, 1e-3);  // The table holds halves.
+  const auto fidelity = [](const std::string& stage) {
+    const Look look = look_of({stage});
+    return Pipeline(look, {}, {Target()}).planned().fidelity_of(look.steps[0].id);
+  };
+  EXPECT_EQ(fidelity("fromsoft.curve"), Fidelity::exact);
+  EXPECT_EQ(fidelity("fromsoft.curve mode=7"), Fidelity::derived);
+  EXPECT_EQ(fidelity("fromsoft.vignette z=0.5"), Fidelity::exact);
+  EXPECT_EQ(fidelity("fromsoft.vignette power=0.5"), Fidelity::approximate);
+  EXPECT_EQ(fidelity("fromsoft.aberration red=0.01,0"), Fidelity::exact);
+  EXPECT_EQ(fidelity("fromsoft.aberration dispersion_0=0.01"), Fidelity::approximate);
+}
+
+TEST(GameMeter, ReadsATapThatTouchesInfinityAsBlack) {
+  const auto with_left_half = [](double level) {
+    return image_of({512, 512}, [&](int x, int) {
+      return x < 256 ? Triple{level, level, level} : Triple{0.2, 0.2, 0.2};
+    });
+  };
+  on_every_backend([&](Backend backend) {
+    const auto exposed = [&](double level) {
+      return render_values(look_of({"fromsoft.exposure"}), with_left_half(level), backend).get(400, 9, 1);
+    };
+    EXPECT_NEAR(exposed(HUGE_VAL) / exposed(0), 1, 1e-4);
+  });
+}
+
+TEST(GameHdr, GivesTheLightOfTheShadersFormula) {
+  // For paper white at 250 and a contrast of 1.45, from AKJama/sekiro-rs and clshortfuse/renodx.
+  const std::map<double, double> nits{
+      {0.25, 11.82}, {0.5, 54.38}, {0.75, 133.07}, {0.9, 257.87}, {1, 1356.2}};
+  const auto nits_of = [](double code, const std::string& keys, Backend backend = Backend::reference) {
+    Look look = look_of({"fromsoft.hdr " + keys});
+    look.input.set("encoding", "gamma");
+    return look.steps[0].args.number("paper_white_nits") * eval(look, {code, code, code}, backend)[1];
+  };
+  on_every_backend([&](Backend backend) {
+    for (const auto& [code, expected] : nits)
+      EXPECT_NEAR(nits_of(code, "peak_nits=2000", backend) / expected, 1, 5e-4);
+  });
+  EXPECT_NEAR(nits_of(0.5, "peak_nits=2000 paper_white_nits=100"), 54.38 * 0.4, 0.01);
+  EXPECT_NEAR(nits_of(0.9, "peak_nits=1000"), 257.87, 0.01);
+  EXPECT_NEAR(nits_of(1, "peak_nits=1000"), 1000, 0.01);
+}
+
+TEST(GameHdr, IsWhatAPeakGivesEitherLookAndOneThatWasSavedWithoutIt) {
+  for (Look look : {built_in_look("sekiro"), built_in_look("elden-ring"),
+                    read_look_file(source_path("tests/data/looks-1/sekiro.toml"))}) {
+    ASSERT_TRUE(look.aim_at_display(1000));
+    EXPECT_EQ(look.steps.back().stage->type, "fromsoft.hdr");
+    EXPECT_EQ(Pipeline(look, {}, {codes_of(10)}).result().signal.describe(), "pq rec2020");
+  }
+}
+
+TEST(GameHdr, DithersByTheShadersPattern) {
+  const Image grey = flat_image({300, 200}, {0.3, 0.3, 0.3});
+  const Image plain = render_values(look_of({"fromsoft.hdr peak_nits=1000", "pq"}), grey);
+  on_every_backend([&](Backend backend) {
+    const Image dithered = render_values(look_of({"fromsoft.hdr peak_nits=1000 dither=2"}), grey, backend);
+    for (const auto& [x, y] : {std::pair{0, 0}, {17, 5}, {299, 199}}) {
+      for (int c = 0; c < 3; ++c) {
+        const double turns = (171 * (x + 0.5) + 231 * (y + 0.5)) / std::array{107, 97, 67}[c];
+        EXPECT_NEAR(1023 * (dithered.get(x, y, c) - plain.get(x, y, c)),
+                    2 * (turns - std::floor(turns) - 0.5), 0.01);
+      }
+    }
+  });
+}
+
+TEST(GameAberration, ReadsEachChannelAtItsOwnPlace) {
+  const Image places = image_of({40, 20}, [](int x, int y) {
+    return Triple{(x + 0.5) / 40, (x + 0.5) / 40, (y + 0.5) / 20};
+  });
+  on_every_backend([&](Backend backend) {
+    const Image got =
+        render_values(look_of({"fromsoft.aberration red=0.02,0 blue=0,-0.05"}), places, backend);
+    const auto [u, same, v] = pixel(places, 33, 2);
+    EXPECT_THAT(pixel(got, 33, 2), is_near({u + 0.02 * (2 * u - 1), same, v - 0.05 * (2 * v - 1)}, 1e-5));
+    EXPECT_NEAR(got.get(39, 0, 0), places.get(39, 0, 0), 1e-6) << "clamped";
+  });
 }
 
 }  // namespace

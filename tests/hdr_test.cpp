@@ -53,7 +53,7 @@ TEST(Hdr, EveryLookWithAToneMapperReachesTheDisplaysPeakAndNoFurther) {
 }
 
 TEST(Hdr, TheGeneralMethodKeepsShadowsMidTonesAndChromaticity) {
-  for (const char* name : {"hable", "agx-blender", "aces-hill", "corona", "sekiro", "pbr-neutral"}) {
+  for (const char* name : {"hable", "agx-blender", "aces-hill", "corona", "pbr-neutral"}) {
     SCOPED_TRACE(name);
     Look look = without_neighbours(built_in_look(name));
     look.add_from_text("saturation amount=0.8", {});

@@ -170,5 +170,32 @@ TEST(Dither, PetersMaskGivesPraxisCodes) {
   }
 }
 
+/// Praxis's own, from its tests of its shaders.
+TEST(Praxis, GivesItsOwnTestValues) {
+  SKIP_WITHOUT_SHARED();
+  const auto colour_in = [](const Record& row, const std::string& prefix) {
+    return Triple{std::stod(row.at(prefix + "r")), std::stod(row.at(prefix + "g")),
+                  std::stod(row.at(prefix + "b"))};
+  };
+  on_every_backend([&](Backend backend) {
+    for (const auto& [file, stage] :
+         {std::pair{"gt7_reference.csv", "gt7.native"}, {"tonemap_reference.csv", "gt7"}}) {
+      const std::vector<Record> rows = read_records(shared_path("cases/praxis") / file);
+      ASSERT_GE(rows.size(), 14);
+      for (const Record& row : rows)
+        EXPECT_THAT(eval(look_of({stage}), colour_in(row, ""), backend),
+                    is_near(colour_in(row, "out_"), 2.2e-4))
+            << file;
+    }
+    Look look = built_in_look("praxis");
+    look.set_from_text("exposure.ev100=unset");
+    look.output.set("dither", "none");
+    for (const Record& row : read_records(shared_path("cases/praxis/codes_8bit.csv"))) {
+      const auto [r, g, b] = pixel(render_codes(look, flat_image({2, 2}, colour_in(row, "")), backend), 0, 0);
+      EXPECT_THAT((Triple{255 * r, 255 * g, 255 * b}), is_near(colour_in(row, "code_"), 0.01));
+    }
+  });
+}
+
 }  // namespace
 }  // namespace tonemill::test

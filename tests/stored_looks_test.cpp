@@ -15,6 +15,16 @@ Image ramps() {
   });
 }
 
+/// The step in CHANGELOG.md that gives the earlier result of the one formula that has been mended.
+Look with_earlier_sharpening(Look look) {
+  for (Step& step : look.steps) {
+    const std::string& type = step.stage->type;
+    if (type == "corona.blur" || type == "corona.sharpen") step.args.set("highlights", 0.0);
+    if (type == "corona.sharpen") step.args.set("amount", std::pow(step.args.number("amount"), 1.76));
+  }
+  return look;
+}
+
 TEST(StoredLooks, OfFormatOneGiveTheirValuesAndSurviveBeingSavedAgain) {
   const Path folder = source_path("tests/data/looks-1");
   const Scene scene{image_file_of("test", ramps(), {})};
@@ -24,7 +34,7 @@ TEST(StoredLooks, OfFormatOneGiveTheirValuesAndSurviveBeingSavedAgain) {
     SCOPED_TRACE(row.at("look"));
     const Look opened = read_look_file(folder / (row.at("look") + ".toml"));
     for (const Look& look : {opened, parse_look(look_as_text(opened, folder), "saved again", folder)}) {
-      const Pipeline pipeline(look, scene.description(), {Target()});
+      const Pipeline pipeline(with_earlier_sharpening(look), scene.description(), {Target()});
       const Image result = Image::planar(pipeline.planned().plan.result().extent, 3);
       pipeline.render(scene, sink_into(result));
       const Triple expected{std::stod(row.at("r")), std::stod(row.at("g")), std::stod(row.at("b"))};

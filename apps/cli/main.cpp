@@ -96,6 +96,8 @@ void add_info(CLI::App& app) {
   add_input_options(command, request.input);
 }
 
+constexpr const char* element_help = "The element that the look takes from each render, such as LightMix";
+
 void add_import(CLI::App& app) {
   CLI::App& command =
       *app.add_subcommand("import", "Turn Corona's settings or a game's draw parameters into a look file");
@@ -109,6 +111,7 @@ void add_import(CLI::App& app) {
   command.add_option("-o,--output", request.output, "The look file")->required()->type_name("FILE");
   add_overwrite(command, request.overwrite);
   add_import_options(command, request.options);
+  command.add_option("--element", request.element, element_help)->type_name("NAME")->group("Corona");
   command.add_option("--weights", request.options.weights, "Each file's weight in the merge; by default 1")
       ->delimiter(',')
       ->allow_extra_args(false)
@@ -117,14 +120,25 @@ void add_import(CLI::App& app) {
 }
 
 void add_export(CLI::App& app) {
-  CLI::App& command = *app.add_subcommand("export", "Write a look as a look file, or as Corona's settings");
+  CLI::App& command = *app.add_subcommand(
+      "export", "Write a look as a look file, as Corona's settings, or into a game's draw parameters");
   auto& request = job_for<ExportJob>(command, [](OnSession<ExportJob>& asked) {
     say_all(export_look(asked.job, InputFiles(asked.session())));
   });
-  command.add_option("-o,--output", request.output, "A .toml or .conf file")->required()->type_name("FILE");
-  command.add_option("--base", request.base, "A .conf whose other settings are kept")->type_name("FILE");
+  command
+      .add_option("-o,--output", request.output, "A .toml, .conf, .gparam, .gparam.dcx or .gparam.xml file")
+      ->required()
+      ->type_name("FILE");
+  command.add_option("--base", request.base, "A .conf or GPARAM whose other settings are kept")
+      ->type_name("FILE");
   add_overwrite(command, request.overwrite);
   add_look_options(command, request.look);
+  const auto take_element = [&request](const std::string& name) {
+    request.look.set.push_back("input.layer=" + name);
+  };
+  command.add_option_function<std::string>("--element", take_element, element_help)
+      ->type_name("NAME")
+      ->group("Corona");
 }
 
 void add_shader(CLI::App& app) {

@@ -14,6 +14,14 @@ void add_import_options(CLI::App& command, ImportOptions& options) {
   command.add_option("--grading", options.grading, "The map's grading package")
       ->type_name("FILE")
       ->group(group);
+  command
+      .add_option("--value-id", options.value_id, "Which of the files' sets of rows to take; by default 0")
+      ->type_name("N")
+      ->group(group);
+  command
+      .add_flag("--screenshot", options.screenshot,
+                "The picture is the game's own screenshot: undo the game's values first")
+      ->group(group);
   const auto add_list = [&](const char* name, Names& list, const char* type, const char* help) {
     command.add_option(name, list, help)->type_name(type)->group("Corona")->allow_extra_args(false);
   };
@@ -37,9 +45,11 @@ void add_look_options(CLI::App& command, LookOptions& options, Names* looks) {
                    : add("--look", options.look, "NAME|FILE", look_help);
   add("--stage", options.stage, "'TYPE key=value'",
       "Add a stage where it belongs, or as before=ID or after=ID says; without --look the list starts empty");
-  add("--set", options.set, "ID.KEY=VALUE", "Change one parameter; a stage's id defaults to its type");
+  add("--set", options.set, "ID.KEY=VALUE",
+      "Change one parameter, or key it with FRAME:VALUE,...; a stage's id defaults to its type");
   add("--exposure", options.exposure, "STOPS|auto", "Before the first stage");
   add("--peak-nits", options.peak_nits, "NITS", "Map to an HDR display with this peak");
+  add("--frame", options.frame, "N", "Take what is keyed at this frame, instead of at each picture's own");
   add_import_options(command, options.import);
 }
 

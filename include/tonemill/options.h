@@ -34,7 +34,9 @@ struct ImportOptions {
   std::vector<std::string> corona = {};  ///< Properties, as `Type name = value`, and .conf files, in turn.
   std::vector<std::string> lut_dir = {};
   bool skip_missing = false;
-  bool as_corona = false;  ///< Treat any image as Corona's.
+  bool as_corona = false;            ///< Treat any image as Corona's.
+  std::optional<int> value_id = {};  ///< Which of the draw parameters' sets of rows to take.
+  bool screenshot = false;  ///< The picture is the game's own, so the game's values are undone first.
 };
 
 struct GivenLook;
@@ -49,6 +51,8 @@ struct LookOptions {
   std::optional<std::string> exposure = {};  ///< Stops, or "auto".
   std::vector<std::string> set = {};         ///< "bloom.size=0.05"
   std::optional<double> peak_nits = {};      ///< Of an HDR display.
+  /// At which to take what is keyed. By default a picture's own number, or else the first keys.
+  std::optional<std::int64_t> frame = {};
 };
 
 struct OutputOptions {

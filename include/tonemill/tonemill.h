@@ -65,6 +65,9 @@ class Look {
   Look();
   /// A built-in look's name, or a file that `--look` takes.
   static Look load(const std::string& name);
+  /// As `tonemill import`: later files override earlier ones. The options also serve for one look file, as
+  /// its hour does.
+  static Look load(const std::vector<std::string>& files, const ImportOptions& options);
   /// A look file's text. The files that it names are relative to `folder`.
   static Look parse(const std::string& text, const std::filesystem::path& folder = {});
 
@@ -76,7 +79,8 @@ class Look {
   /// `index` is its place afterwards.
   void move(const std::string& id, std::size_t index);
   void remove(const std::string& id);
-  /// For a name such as "exposure.stops", "bloom.enabled" or "output.encoding".
+  /// For a name such as "exposure.stops", "bloom.enabled" or "output.encoding". The text "1:0,48:2" keys a
+  /// number by frame.
   void set(const std::string& name, const Setting& value);
   [[nodiscard]] Setting get(const std::string& name) const;
   /// Of its stages, in order.
@@ -86,6 +90,11 @@ class Look {
   [[nodiscard]] std::string text(const std::filesystem::path& folder = {}) const;
   /// Without `overwrite`, this replaces only a look that Tonemill wrote and nobody has changed.
   void save(const std::filesystem::path& path, bool overwrite = false) const;
+  /// As `tonemill export --base`: into a copy of Corona's settings or of a game's draw parameters. Returns
+  /// what was written, and what could not be.
+  std::vector<std::string> save_over(  // NOLINT(modernize-use-nodiscard)
+      const std::filesystem::path& base, const std::filesystem::path& path, const ImportOptions& options = {},
+      bool overwrite = false) const;
 
   /// For `LookOptions::given`.
   [[nodiscard]] const std::shared_ptr<const GivenLook>& given() const { return data_; }

@@ -53,6 +53,29 @@ def test_keywords_give_the_commands_bytes(frames):
     assert Path("python/shot.0003.png").read_bytes() == Path("command/shot.0003.png").read_bytes()
 
 
+def test_a_number_is_keyed_by_frame():
+    look = tonemill.Look().add("exposure", stops={1: 0, 3: 2})
+    prepared = tonemill.PreparedLook(tonemill.Look.parse(str(look)))
+    state = tonemill.FrameState()
+    grey = np.full((1, 1, 3), 0.125, np.float32)
+    frames = [prepared.render(grey, dtype=np.float32, state=state, dt=0.04) for _ in range(3)]
+    assert [frame[0, 0, 0] for frame in frames] == [0.125, 0.25, 0.5]
+
+
+def test_a_games_look_is_written_back(tmp_path):
+    base = tmp_path / "map.gparam.xml"
+    base.write_text(
+        '<gparam><unk0D>True</unk0D><groups><group name1="Tone Map[Yebis]">'
+        '<param name1="GS Presents - ToneMap-Exposure" type="Float"><value id="0" timeOfDay="0">1</value>'
+        '<value id="0" timeOfDay="12">2</value></param></group></groups></gparam>'
+    )
+    look = tonemill.Look.load(base, game="sekiro", hour=6)
+    assert look["fromsoft.exposure.exposure"] == 1.5
+    look["fromsoft.exposure.exposure"] = 3
+    assert "ToneMap-Exposure" in look.save_over(base, tmp_path / "mod.gparam.xml", hour=12)[0]
+    assert (tmp_path / "mod.gparam.xml").read_text() == base.read_text().replace(">2<", ">3<")
+
+
 def test_an_incomplete_batch_raises_with_its_report(frames):
     frames[1].write_text("bad")
     heard = []

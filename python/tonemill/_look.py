@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from . import _core
 
 Path = str | os.PathLike[str]
-Setting = bool | float | str | Sequence[float] | NDArray[Any] | os.PathLike[str] | None
+Numbers = float | Sequence[float] | NDArray[Any]
+Setting = bool | str | Numbers | Mapping[int, Numbers] | os.PathLike[str] | None
 
 
 def stages() -> dict[str, _core.StageInfo]:
@@ -29,6 +30,25 @@ class Look:
             self._look = _core.Look(source._look)
         else:
             self._look = _core.Look.load(os.fspath(source))
+
+    @classmethod
+    def load(
+        cls,
+        *files: Path,
+        game: str | None = None,
+        hour: float | None = None,
+        grading: Path | None = None,
+        value_id: int | None = None,
+        screenshot: bool = False,
+    ) -> Look:
+        """As `tonemill import`: later files override earlier ones. The options also serve for one look."""
+        package = None if grading is None else os.fspath(grading)
+        look = cls()
+        look._look = _core.Look.load_all(
+            [os.fspath(file) for file in files],
+            {"game": game, "hour": hour, "grading": package, "value_id": value_id, "screenshot": screenshot},
+        )
+        return look
 
     @classmethod
     def parse(cls, text: str, folder: Path = "") -> Look:
@@ -80,7 +100,11 @@ class Look:
         return self._look.get(name)
 
     def __setitem__(self, name: str, value: Setting) -> None:
-        if isinstance(value, os.PathLike):
+        """A dictionary keys a number by frame, as in `look["exposure.stops"] = {1: 0, 48: 2}`."""
+        if isinstance(value, Mapping):
+            keys = (f"{frame}:{np.asarray(each, dtype=float).tolist()}" for frame, each in value.items())
+            self._look.set(name, ",".join(keys))
+        elif isinstance(value, os.PathLike):
             self._look.set(name, os.fspath(value))
         elif value is None or isinstance(value, bool | str):
             self._look.set(name, value)
@@ -96,6 +120,19 @@ class Look:
     def save(self, path: Path, *, overwrite: bool = False) -> None:
         """Without `overwrite`, this replaces only a look that Tonemill wrote and nobody has changed."""
         self._look.save(path, overwrite)
+
+    def save_over(
+        self,
+        base: Path,
+        path: Path,
+        *,
+        game: str | None = None,
+        hour: float | None = None,
+        value_id: int | None = None,
+        overwrite: bool = False,
+    ) -> list[str]:
+        """Into a copy of Corona's settings or of a game's draw parameters, and returns the report."""
+        return self._look.save_over(base, path, {"game": game, "hour": hour, "value_id": value_id}, overwrite)
 
     def __copy__(self) -> Look:
         return Look(self)

@@ -23,6 +23,12 @@ void move_to(tonemill::Look& look, const std::string& id, std::size_t index) {
     look.move(id, index < now ? Side::before : Side::after, std::string(look.steps[index].id));
 }
 
+Names lines_of(const Notes& notes) {
+  Names lines;
+  for (const Note& note : notes) lines.push_back(note.message.worded());
+  return lines;
+}
+
 }  // namespace
 
 std::vector<StageInfo> stages() {
@@ -53,6 +59,17 @@ Look::Look() : data_(std::make_shared<GivenLook>(GivenLook{{}, Placing::last})) 
 Look Look::load(const std::string& name) {
   Look look;
   look.data_ = guarded({}, [&] { return tonemill::given(choose_look({.look = name}).look); });
+  return look;
+}
+
+Look Look::load(const std::vector<std::string>& files, const ImportOptions& options) {
+  if (files.empty()) wrong_call("there is no file to load");
+  Look look;
+  look.data_ = guarded([&] {
+    return tonemill::given((files.size() == 1 ? choose_look({.look = files[0], .import = options})
+                                              : import_settings(files, options, {}))
+                               .look);
+  });
   return look;
 }
 
@@ -100,9 +117,10 @@ Setting Look::get(const std::string& name) const {
     if (dot == std::string::npos) fail("expected ID.KEY");
     const std::string id = name.substr(0, dot);
     const std::string key = name.substr(dot + 1);
-    tonemill::Look look = data_->look;
-    if (id == "input" || id == "output") return (id == "input" ? look.input : look.output)[key];
-    return key == "enabled" ? Setting(look.step(id).enabled) : look.step(id).args[key];
+    tonemill::Look look = data_->look.with_day_applied();
+    if (key == "enabled") return look.step(id).enabled;
+    const Arguments& args = look.arguments_of(id);
+    return args.frame_keys().contains(key) ? args.as_typed(key) : args[key];
   });
 }
 
@@ -121,6 +139,13 @@ void Look::save(const std::filesystem::path& path, bool overwrite) const {
           [&] { export_look({.look = {.given = data_}, .output = path, .overwrite = overwrite}); });
 }
 
+std::vector<std::string> Look::save_over(const std::filesystem::path& base, const std::filesystem::path& path,
+                                         const ImportOptions& options, bool overwrite) const {
+  return lines_of(guarded([&] {
+    return export_look({{.given = data_, .import = options}, path, base.string(), overwrite});
+  }));
+}
+
 std::vector<std::string> bake(const Look& look, const std::string& target, const std::filesystem::path& path,
                               std::optional<int> size, bool skip_spatial, bool overwrite) {
   const OptionNames options{"target", "size", "skip_spatial", "overwrite"};
@@ -130,10 +155,7 @@ std::vector<std::string> bake(const Look& look, const std::string& target, const
                     .size = size,
                     .pointwise = {skip_spatial},
                     .overwrite = overwrite};
-  Names lines;
-  for (const Note& note : fit_for(options, guarded(options, [&] { return tonemill::bake(job); })))
-    lines.push_back(note.message.worded());
-  return lines;
+  return lines_of(fit_for(options, guarded(options, [&] { return tonemill::bake(job); })));
 }
 
 std::string shader_text(const Look& look, const std::string& language, bool uniforms) {

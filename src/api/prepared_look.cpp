@@ -53,7 +53,7 @@ void check_against_catalogue(const std::string& name) {
   for (const Stage& stage : catalogue()) {
     for (const Parameter& parameter : stage.parameters) keys.push_back(parameter.name);
   }
-  if (std::ranges::count(keys, key) > 0) return;
+  if (std::ranges::count(keys, key) > 0 || name.starts_with("input.")) return;
   const auto named = std::ranges::find(catalogue(), name.substr(0, dot), &Stage::type);
   if (named != catalogue().end())
     Origin{excerpt(name), Error::Kind::wrong_call}.blame(
@@ -76,6 +76,7 @@ struct PreparedLook::Data {
     Signal signal;
     Buffer input, output;
     Changes changes;
+    std::optional<FrameNumber> frame;  ///< Of a look that is keyed.
 
     bool operator==(const Key&) const = default;
   };
@@ -83,7 +84,8 @@ struct PreparedLook::Data {
   Data(std::shared_ptr<const GivenLook> look, const Options& chosen)
       : options(chosen),
         look_options{.given = std::move(look), .exposure = chosen.exposure},
-        files(Session({chosen.backend, chosen.device, chosen.threads})) {
+        files(Session({chosen.backend, chosen.device, chosen.threads})),
+        is_keyed(look_for(nullptr).has_frame_keys()) {
     target_of({3, {}}, options);
     std::ignore = Pipeline(look_for(nullptr), SceneDescription::of_any_size(), {Target()}, files);
   }
@@ -98,11 +100,15 @@ struct PreparedLook::Data {
   }
 
   std::shared_ptr<const Pipeline> pipeline_for(const Scene& scene, const Pixels& input, const Buffer& output,
-                                               const Changes& changes) {
-    const Key key{scene.file.display, scene.file.signal, {input.channels, input.sample}, output, changes};
+                                               const Changes& changes,
+                                               std::optional<FrameNumber> frame = {}) {
+    if (!is_keyed) frame.reset();
+    const Key key{
+        scene.file.display, scene.file.signal, {input.channels, input.sample}, output, changes, frame};
     const std::scoped_lock lock(mutex);
     if (const auto* known = recent.find(key)) return *known;
     tonemill::Look look = look_for(&scene.file);
+    if (frame) look = look.at_frame(static_cast<double>(*frame));
     for (const auto& [name, value] : changes) change_number(look, name, value);
     Target target = target_of(output, options);
     target.stays_live = !changes.empty();
@@ -116,6 +122,7 @@ struct PreparedLook::Data {
   Options options;
   LookOptions look_options;
   InputFiles files;
+  bool is_keyed;
   std::mutex mutex;
   Recent<Key, std::shared_ptr<const Pipeline>> recent{8};
 };
@@ -207,8 +214,9 @@ Result PreparedLook::render(const Pixels& input, const Pixels& output, FrameStat
     if (!frames.look) frames.look = data_->look_for(&scene.file);
     frames.check_changes();
     frames.timeline.advance(dt_seconds);
-    const auto pipeline = data_->pipeline_for(scene, input, {output.channels, output.sample}, frames.planned);
     ++frames.timeline.frame;
+    const auto pipeline = data_->pipeline_for(scene, input, {output.channels, output.sample}, frames.planned,
+                                              frames.timeline.frame);
     return render_into(output, *pipeline, scene, frames.timeline);
   });
 }

@@ -48,10 +48,13 @@ Notes remarks_on_look(const PlannedLook& planned, std::span<const double> unifor
                      {fmt::format("{}: the meter chose {:+.2f} stops", meter.id,
                                   meter_stops(planned, meter, uniforms))}});
   }
-  if (!planned.approximations.empty())
-    notes.push_back(
-        {Note::Kind::approximation,
-         {"approximate, as a stand-in for an unpublished formula: " + join(planned.approximations)}});
+  Names stand_ins;
+  for (const auto& [id, fidelity, source] : planned.caveats) {
+    if (fidelity == Fidelity::approximate && std::ranges::count(stand_ins, id) == 0) stand_ins.push_back(id);
+  }
+  if (!stand_ins.empty())
+    notes.push_back({Note::Kind::approximation,
+                     {"approximate, as a stand-in for an unpublished formula: " + join(stand_ins)}});
   return notes;
 }
 

@@ -159,6 +159,11 @@ std::optional<int> ImageFile::code_bits() const {
   return 8 * size_of(stored->sample);
 }
 
+std::optional<std::int64_t> ImageFile::frame_in_clip() const {
+  if (!clip || !clip->at_seconds) return std::nullopt;
+  return 1 + std::llround(*clip->at_seconds * frames_per_second.value_or(0));
+}
+
 ImageFile ImageFile::in_memory() const {
   ImageFile whole = *this;
   whole.stored = source_of(picture()->read_all());

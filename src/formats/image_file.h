@@ -74,6 +74,8 @@ struct ImageFile {
   [[nodiscard]] std::optional<int> code_bits() const;
   /// The same, read whole and over its display window.
   [[nodiscard]] ImageFile in_memory() const;
+  /// Counted from 1, for a frame that was asked for alone.
+  [[nodiscard]] std::optional<std::int64_t> frame_in_clip() const;
 };
 
 /// For a picture in memory: grey or colour, then any straight alpha. `untagged` is the format's usual signal.

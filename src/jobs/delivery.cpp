@@ -1,7 +1,6 @@
 #include "jobs/delivery.h"
 
 #include "jobs/burn_in.h"
-#include "jobs/sequence/frame_numbers.h"
 
 namespace tonemill {
 namespace {
@@ -84,12 +83,6 @@ std::optional<Renditions> renditions_of(const Subject& subject, const Target& as
   return Renditions{sdr, gain, hdr.peak_nits};
 }
 
-std::optional<FrameNumber> frame_number_of(const PictureJob& job) {
-  if (job.clip_frame) return job.clip_frame;
-  const std::optional<FramePattern> pattern = FramePattern::of_file(job.sources[0]);
-  return pattern ? pattern->number_in(job.sources[0]) : std::nullopt;
-}
-
 }  // namespace
 
 bool is_up_to_date(const PictureJob& job, const Destination& destination, const Provenance& provenance,
@@ -139,7 +132,7 @@ void deliver(const PictureJob& job, Subject& shared, const Destination& destinat
     if (image.extent == subject.scene.file.display) image.encoding.place = place;
     picture.sink()(image);
   };
-  std::vector<Sink> sinks{with_burn_in(placed, options.burn_in, job.sources[0], frame_number_of(job))};
+  std::vector<Sink> sinks{with_burn_in(placed, options.burn_in, job.sources[0], job.frame_number())};
   std::optional<FileSink> second;
   if (companion)
     sinks.push_back(

@@ -92,7 +92,7 @@ and where each role belongs. A **live** number can change from frame to frame, o
 
 std::string explain(const LookOptions& options, const InputFiles& files) {
   const ChosenLook chosen = choose_look(options, files);
-  const Look& look = chosen.look;
+  const Look look = chosen.look.with_day_applied();
   const SceneDescription scene{.extent = {3840, 2160}, .has_extent = false};
   const PlannedLook planned = Pipeline(look, scene, {Target()}, files).planned();
 
@@ -102,9 +102,13 @@ std::string explain(const LookOptions& options, const InputFiles& files) {
   for (const Step& step : look.steps) {
     const std::string type = step.id == step.stage->type ? "" : " (" + step.stage->type + ")";
     lines.push_back(fmt::format("  {}{}{}", step.id, type, step.args.describe()));
-    lines.push_back(step.enabled ? fmt::format("      {}; gives {}", name_of(step.stage->fidelity),
+    lines.push_back(step.enabled ? fmt::format("      {}; gives {}", name_of(planned.fidelity_of(step.id)),
                                                (result++)->result.signal.describe())
                                  : "      switched off");
+    for (const auto& [id, fidelity, source] : planned.caveats) {
+      if (id == step.id && !source.empty())
+        lines.push_back(fmt::format("      {}: {}", name_of(fidelity), source));
+    }
   }
   try {
     const PlannedResult coded = Pipeline(look, scene, {{Target::Form::codes}}, files).result();

@@ -7,6 +7,8 @@
 #include "engine/remarks.h"
 #include "formats/video/writer.h"
 #include "jobs/delivery.h"
+#include "jobs/sequence/frame_numbers.h"
+#include "stages/keys.h"
 
 namespace tonemill {
 namespace {
@@ -58,14 +60,26 @@ void check_destinations(const std::vector<Subject>& subjects, const std::vector<
 
 }  // namespace
 
+std::optional<FrameNumber> PictureJob::frame_number() const {
+  if (frame || sources.empty() || !has_image_extension(sources[0])) return frame;
+  const std::optional<FramePattern> pattern = FramePattern::of_file(sources[0]);
+  return pattern ? pattern->number_in(sources[0]) : std::nullopt;
+}
+
 LookOptions PictureJob::look_options() const {
   LookOptions look = options.look;
   look.peak_nits.reset();
+  if (!look.frame) look.frame = frame_number();
   return look;
 }
 
 std::vector<Subject> PictureJob::subjects() const {
-  return open_subjects(sources, options.input, look_options(), files);
+  std::vector<Subject> all = open_subjects(sources, options.input, look_options(), files);
+  for (auto& [scene, chosen, part] : all) {
+    if (const std::optional<FrameNumber> number = scene.file.frame_in_clip())
+      chosen.look = chosen.look.at_frame(static_cast<double>(*number));
+  }
+  return all;
 }
 
 Target PictureJob::target_for(const OutputFormat& format) const {
@@ -80,12 +94,13 @@ Target PictureJob::target_for(const OutputFormat& format) const {
 }
 
 std::string PictureJob::scene_recipe(const Subject& subject) const {
-  const Look& look = subject.chosen.look;
+  const Look look = subject.chosen.look.with_day_applied();
   Digest digest;
   digest.add(TONEMILL_VERSION).add(files.digest()).add(files.session().backend()).add(look.input.describe());
   for (const Step& step : look.steps) {
     digest.add(step.stage->type).add(step.id).add(step.input).add(step.enabled).add(step.args.describe());
     for (const Parameter& parameter : step.args.parameters()) digest.add(step.args.is_given(parameter.name));
+    for (const auto& [name, keys] : step.day) digest.add(name).add(keys_as_typed(keys));
   }
   const InputOptions& input = options.input;
   digest.add(input.layer.value_or("")).add(input.input_space.value_or("")).add(input.white_nits.value_or(0));

@@ -16,8 +16,9 @@ struct PictureJob {
   RenderOptions options;
   InputFiles files;
   Timeline timeline = {};
-  std::optional<FrameNumber> clip_frame = {};  ///< Where its number is not in its name.
+  std::optional<FrameNumber> frame = {};  ///< If it is known without its name.
 
+  [[nodiscard]] std::optional<FrameNumber> frame_number() const;
   /// With the look as it is before it is aimed at a display, which is the target's affair.
   [[nodiscard]] LookOptions look_options() const;
   [[nodiscard]] std::vector<Subject> subjects() const;

@@ -32,65 +32,17 @@ std::vector<Assignment> parse_assignments(std::string_view text) {
   return result;
 }
 
-void assign(Arguments& args, std::string_view key, std::string_view value) {
-  args.set(key, args.parameter(key).parsed(value));
-}
-
 void assign(Step& step, std::string_view key, std::string_view value) {
   if (key == "input") {
     step.input = value;
   } else if (key == "enabled") {
-    step.enabled = std::get<bool>(flag("enabled", true, "").parsed(value));
+    step.enabled = std::get<bool>(step.parameter_of_day(key).parsed(value));
   } else {
-    assign(step.args, key, value);
+    step.args.set_from_text(key, value);
   }
 }
 
-Names input_encodings() {
-  Names names = transfer_names();
-  names.emplace_back(own_encoding);
-  return names;
-}
-
 }  // namespace
-
-const Parameters& input_parameters() {
-  static const Parameters parameters{
-      choice("primaries", nullptr, Primaries::names(),
-             "What files are converted to. By default, those of the first stage that needs some, or else "
-             "rec709."),
-      choice("encoding", "linear", input_encodings(),
-             "What files are converted to, for a look that starts on encoded values. With `own`, a finished "
-             "picture keeps its encoding and primaries, and is decoded only for the stages that need light."),
-      choice(
-          "gain_map", "full", {"full", "display"},
-          "How much of a file's gain map to apply: all of it, or as much as the display has room for. With "
-          "`display` and the encoding `own`, an SDR output is the file's own SDR picture."),
-      flag("hdr10", false, "Take an untagged 10-bit DDS for an HDR10 frame."),
-      structural(number(
-          "nits_per_unit", reference_white_nits, {1e-3, 1e6}, {80, 400}, "cd/m²",
-          "The luminance of linear 1. PQ and HLG files are scaled to it; other files are taken to be in "
-          "it."))};
-  return parameters;
-}
-
-const Parameters& output_parameters() {
-  static const Parameters parameters{
-      choice("encoding", nullptr, transfer_names(),
-             "By default srgb, or pq after an HDR tone mapper. A picture that a stage has encoded is not "
-             "encoded again."),
-      structural(number("gamma", 2.2, {1, 4}, {1.8, 2.6}, "", "For the gamma encoding.")),
-      choice("primaries", nullptr, Primaries::names(), "By default rec709, or rec2020 for pq and hlg."),
-      choice("dither", "blue-noise", {"blue-noise", "none"},
-             "Triangular noise of one step either way, added to the encoded value."),
-      file("dither_mask", "A square image whose levels replace our own mask's."),
-      flag("dither_extremes", false, "Dither exact black and white too."),
-      integer("depth", unset, {8, 16},
-              "Bits in a PNG, unless the option `depth` is given: 8, 10 or 16. By default 8, or 16 for pq, "
-              "hlg and "
-              "linear.")};
-  return parameters;
-}
 
 Step& Look::add(std::string_view type, const Origin& origin, const std::string& id) {
   if (steps.size() >= max_stages) fail("a look holds at most {} stages", max_stages);
@@ -199,7 +151,8 @@ Step* Look::step_for_display() {
   // A LUT or a formula may be doing the tone mapper's job.
   const auto grades = [](const Step& each) { return each.enabled && each.stage->role == Role::grade; };
   if (mapper == steps.rend() && (keeps_own_encoding() || std::ranges::none_of(steps, grades))) return nullptr;
-  return &add(general_hdr_stage().type, {"", Error::Kind::wrong_call});
+  const bool has_own = mapper != steps.rend() && !mapper->stage->hdr_stage.empty();
+  return &add(has_own ? mapper->stage->hdr_stage : general_hdr_stage().type, {"", Error::Kind::wrong_call});
 }
 
 bool Look::aim_at_display(double peak_nits) {
@@ -233,7 +186,7 @@ void refuse_hdr_display() {
 
 void Look::set_number(std::string_view name, double value) {
   const Parameter& parameter = parameter_of_uniform(name);
-  Arguments& args = step(name.substr(0, name.rfind('.'))).args;
+  Arguments& args = arguments_of(name.substr(0, name.rfind('.')));
   const std::size_t bracket = name.find('[', name.rfind('.'));
   if (bracket == std::string_view::npos) {
     args.set(parameter.name, value);
@@ -257,7 +210,7 @@ void Look::set_from_text(std::string_view assignment) {
   const std::string_view id = target.substr(0, dot);
   const std::string_view key = target.substr(dot + 1);
   const std::string_view value = unquoted(trim(assignment.substr(equals + 1)));
-  if (id == "input" || id == "output") return assign(id == "input" ? input : output, key, value);
+  if (id == "input" || id == "output") return arguments_of(id).set_from_text(key, value);
   assign(step(id), key, value);
 }
 
@@ -268,9 +221,14 @@ Step& Look::step(std::string_view id) {
   fail("the look has no stage '{}'; {}", excerpt(id), suggest(id, ids));
 }
 
+Arguments& Look::arguments_of(std::string_view id) {
+  if (id == "input") return input;
+  return id == "output" ? output : step(id).args;
+}
+
 const Parameter& Look::parameter_of_uniform(std::string_view name) {
   const std::size_t dot = name.rfind('.');
-  return step(name.substr(0, dot)).args.parameter(name.substr(dot + 1, name.find('[', dot) - dot - 1));
+  return arguments_of(name.substr(0, dot)).parameter(name.substr(dot + 1, name.find('[', dot) - dot - 1));
 }
 
 std::size_t Look::live_slot(const Plan& plan, std::string_view name, double value) {
@@ -291,7 +249,9 @@ Names Look::files() const {
     }
   };
   for (const Step& each : steps) {
-    if (each.enabled) collect(each.args);
+    if (!each.enabled) continue;
+    collect(each.args);
+    if (!each.day.empty()) collect(each.as_imported(hour()).args);
   }
   collect(output);
   return result;

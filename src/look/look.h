@@ -21,6 +21,18 @@ struct Step {
   bool enabled = true;
   std::string input = {};    ///< The id of the stage that it reads, if not the one before.
   std::string comment = {};  ///< For a look that is written out.
+  std::map<std::string, std::string> key_comments = {};
+  /// What a game's files gave it, by the hour, with `enabled` among them. `args` lie on top of these.
+  std::map<std::string, Keys> day = {};
+
+  /// With only what its day has at that hour.
+  [[nodiscard]] Step as_imported(double hour) const;
+  /// Each key that is not given gets what its day has at that hour.
+  [[nodiscard]] Step with_day_applied(double hour) const;
+  /// Its own keys, and `enabled`.
+  [[nodiscard]] const Parameter& parameter_of_day(std::string_view name) const;
+  /// Makes its present values those of its whole day.
+  void record_day();
 
   [[nodiscard]] bool does_the_same_as(const Step& other) const {
     return id == other.id && args == other.args && enabled == other.enabled && input == other.input;
@@ -63,6 +75,16 @@ struct Look {
 
   /// An unknown id is an error that suggests the nearest.
   Step& step(std::string_view id);
+
+  /// Those of a stage, or of `input` or `output`.
+  Arguments& arguments_of(std::string_view id);
+
+  [[nodiscard]] bool has_frame_keys() const;
+  [[nodiscard]] Look at_frame(double frame) const;
+  /// From 0 to 24.
+  [[nodiscard]] double hour() const;
+  /// At the look's hour.
+  [[nodiscard]] Look with_day_applied() const;
 
   /// The index after the steps that remake the scene from its parts.
   [[nodiscard]] std::size_t end_of_light_mix() const;

@@ -3,6 +3,9 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cmath>
+
+#include "stages/keys.h"
 
 namespace tonemill {
 namespace {
@@ -30,6 +33,19 @@ Setting setting_of(const toml::node& node) {
   Numbers numbers;
   flatten(node, numbers);
   return node.is_array() ? Setting(numbers) : Setting(numbers[0]);
+}
+
+Keys keys_of(const toml::table& table) {
+  Keys keys;
+  for (const auto& [name, value] : table) {
+    const std::optional<double> time = parse_number(name.str());
+    if (!time || !std::isfinite(*time))
+      fail("a key's frame or hour is a number, not '{}'", excerpt(name.str()));
+    if (value.is_table())
+      fail("write a frame or an hour that has a decimal point in quotes, as in \"11.5\" = 2");
+    if (!keys.emplace(*time, setting_of(value)).second) fail("there are two keys at {}", *time);
+  }
+  return keys;
 }
 
 class LookReader {
@@ -83,9 +99,9 @@ class LookReader {
       for (const toml::node& stage : *node.as_array()) read_stage(stage);
     } else if (key == "input" || key == "output") {
       if (!node.is_table()) fail("{}: write this as a table, [{}]", place, key);
-      for (const auto& [name, value] : *node.as_table()) {
-        read_argument(key == "input" ? look_.input : look_.output, name.str(), value);
-      }
+      Arguments& args = look_.arguments_of(key);
+      read_declaring(args, *node.as_table());
+      for (const auto& [name, value] : *node.as_table()) read_argument(args, name.str(), value);
     } else if (key != "version") {
       fail("{}: unknown key '{}'; {}", place, excerpt(key),
            suggest(key, {"version", "description", "input", "stage", "output"}));
@@ -101,23 +117,43 @@ class LookReader {
         table->contains("id") ? value_of<std::string>(*table->get("id"), "id", "text") : "";
     const Origin origin = at(type_node->source());
     Step& step = origin.blame([&]() -> Step& { return look_.add(type, origin, id); });
-    for (const auto& [key, value] : *table) {
-      if (step.args.is_declaring(key.str())) read_argument(step.args, key.str(), value);
-    }
+    read_declaring(step.args, *table);
     for (const auto& [key, value] : *table) {
       if (key == "enabled") {
         step.enabled = value_of<bool>(value, key.str(), "true or false");
       } else if (key == "input") {
         step.input = value_of<std::string>(value, key.str(), "text");
+      } else if (key == "day" && std::ranges::count(step.args.parameters(), "day", &Parameter::name) == 0) {
+        at(value.source()).blame([&] { read_day(step, value); });
       } else if (key != "type" && key != "id" && !step.args.is_declaring(key.str())) {
         read_argument(step.args, key.str(), value);
       }
     }
   }
 
+  void read_declaring(Arguments& args, const toml::table& table) const {
+    for (const auto& [key, value] : table) {
+      if (args.is_declaring(key.str())) read_argument(args, key.str(), value);
+    }
+  }
+
+  void read_day(Step& step, const toml::node& node) const {
+    const auto table_of = [](const toml::node& each) -> const toml::table& {
+      if (!each.is_table()) fail("a day is written as day.KEY = {{ HOUR = VALUE, ... }}");
+      return *each.as_table();
+    };
+    for (const auto& [name, values] : table_of(node)) {
+      const Parameter& parameter = step.parameter_of_day(name.str());
+      Keys& keys = step.day[parameter.name] = checked_keys(parameter, keys_of(table_of(values)));
+      if (parameter.kind != Parameter::Kind::file) continue;
+      for (auto& [hour, path] : keys) path = resolved_against(folder_, std::get<std::string>(path)).string();
+    }
+  }
+
   void read_argument(Arguments& args, std::string_view key, const toml::node& node) const {
     at(node.source()).blame([&] {
       std::ignore = args.parameter(key);  // A wrong key is the first thing to say.
+      if (node.is_table()) return args.set_frame_keys(std::string(key), keys_of(*node.as_table()));
       args.set(key, setting_of(node));
       if (args.holds_path(key)) args.set(key, resolved_against(folder_, args.text(key)).string());
     });
@@ -128,15 +164,47 @@ class LookReader {
   Look look_;
 };
 
-std::string given_keys(const Arguments& args, const Path& folder) {
+std::string line_of(const std::string& key, const std::string& value,
+                    const std::map<std::string, std::string>& comments) {
+  return key + " = " + value + (comments.contains(key) ? "  # " + printable(comments.at(key)) : "") + "\n";
+}
+
+std::string given_keys(const Arguments& args, const Path& folder,
+                       const std::map<std::string, std::string>& comments = {}) {
   std::string text;
   for (const Parameter& parameter : args.parameters()) {
-    if (!args.is_given(parameter.name) || !args.has(parameter.name)) continue;
-    Setting value = args[parameter.name];
-    if (args.holds_path(parameter.name)) value = portable_name(args.text(parameter.name), folder);
-    text += parameter.name + " = " + to_text(value) + "\n";
+    const std::string& name = parameter.name;
+    if (!args.is_given(name) || !args.has(name)) continue;
+    const Setting value = args.holds_path(name) ? portable_name(args.text(name), folder) : args[name];
+    text += line_of(
+        name, args.frame_keys().contains(name) ? keys_as_table(args.frame_keys().at(name)) : to_text(value),
+        comments);
   }
   return text;
+}
+
+std::string day_of(const Step& step, double hour, const Path& folder) {
+  if (step.day.empty()) return "";
+  const Step now = step.as_imported(hour);
+  std::string following;
+  std::string text = "# The game's own values, by the hour. Make your changes above.\n";
+  for (auto [name, keys] : step.day) {
+    const Parameter& parameter = step.parameter_of_day(name);
+    if (name != "enabled" && !step.args.is_given(name) && keys.size() > 1) {
+      const auto* number = std::get_if<double>(&now.args[name]);
+      following += "# " + line_of(name, to_text(number != nullptr ? shortest(*number) : now.args[name]),
+                                  step.key_comments);
+    }
+    for (auto& [time, value] : keys) {
+      if (parameter.kind == Parameter::Kind::file)
+        value = portable_name(std::get<std::string>(value), folder);
+    }
+    text += "day." + name + " = " + keys_as_table(keys) + "\n";
+  }
+  return (following.empty()
+              ? ""
+              : "# These follow the hour. Take away a # to give one a value of your own.\n" + following) +
+         text;
 }
 
 }  // namespace
@@ -160,7 +228,7 @@ std::string look_as_text(const Look& look, const Path& folder) {
     if (step.id != step.stage->type) text += "id = " + to_text(step.id) + "\n";
     if (!step.input.empty()) text += "input = " + to_text(step.input) + "\n";
     if (!step.enabled) text += "enabled = false\n";
-    text += given_keys(step.args, folder);
+    text += given_keys(step.args, folder, step.key_comments) + day_of(step, look.hour(), folder);
   }
   text += table("output", look.output);
   parse_look(text, "the look cannot be saved");  // As when a name in it is not UTF-8.

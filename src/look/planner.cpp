@@ -5,6 +5,7 @@
 #include "graph/functions.h"
 #include "look/gain_map.h"
 #include "look/output.h"
+#include "look/screenshot.h"
 
 namespace tonemill {
 namespace {
@@ -51,7 +52,7 @@ void note_unmapped_light(WorkingPicture& picture, const Stage& next) {
 }
 
 Look look_for(const Target& target, const Look& shared, const SceneDescription& scene) {
-  Look look = target.look.value_or(shared);
+  Look look = target.look.value_or(shared).with_day_applied();
   if (!target.peak_nits || look.aim_at_display(*target.peak_nits)) return look;
   const bool is_finished = look.keeps_own_encoding() && scene.signal && !scene.signal->is_linear();
   if (!is_finished) refuse_hdr_display();
@@ -68,9 +69,16 @@ class Planner {
     display_peak_nits_ = look.display_peak_nits();
     planned_.input = input_signal(look);
     WorkingPicture picture = shared_steps > 0 ? resume_after(look, shared_steps) : read_scene(look, branch);
+    const std::optional<ScreenshotPreview> screenshot = undo_if_screenshot(look, picture, branch);
     const std::size_t end_of_scene_light = look.end_of_scene_light();
     for (std::size_t i = shared_steps; i < look.steps.size(); ++i) {
-      if (look.steps[i].enabled) add_step(look.steps[i], picture, branch, i >= end_of_scene_light);
+      const Step& step = look.steps[i];
+      if (step.enabled && screenshot && screenshot->holds(step)) {
+        planned_.steps.push_back({step.id, picture});
+      } else if (step.enabled) {
+        add_step(step, picture, branch, i >= end_of_scene_light);
+      }
+      if (screenshot) screenshot->follow(step, picture);
     }
     add_result(picture, look, branch);
     if (!first_) first_ = FirstBranch{look, branch, planned_.input, planned_.steps, planned_.resized_from};
@@ -95,7 +103,7 @@ class Planner {
   [[nodiscard]] std::size_t count_shared_steps(const Look& look, const Branch& branch) const {
     if (!first_ || first_->branch.alpha != branch.alpha || first_->branch.target.size != branch.target.size ||
         first_->branch.target.needs_square_pixels != branch.target.needs_square_pixels ||
-        planned_.scene.gain_map || first_->look.input != look.input ||
+        planned_.scene.gain_map || look.input.flag("screenshot") || first_->look.input != look.input ||
         !first_->input.primaries.matches(input_signal(look).primaries))
       return 0;
     auto end = std::ranges::mismatch(look.steps, first_->look.steps, &Step::does_the_same_as).in1;
@@ -176,8 +184,9 @@ class Planner {
       check_signal(stage.takes, picture.signal, step.origin.kind);
       const Signal given = picture.signal;
       if (is_past_scene_light) note_unmapped_light(picture, stage);
-      build(stage, {step.args, picture, planned_, assets_, step.id, branch.target.pointwise,
-                    branch.target.stays_live, display_peak_nits_});
+      Context context = context_for(step, picture, branch);
+      if (!stage.says_when_approximate) context.rests_on("", stage.fidelity);
+      build(stage, stage.build, context);
       if (stage.role != Role::exposure && stage.role != Role::primaries && stage.role != Role::light_mix)
         picture.is_only_exposed = false;
       const bool has_new_signal = !picture.signal.has_encoding_of(given) ||
@@ -190,13 +199,37 @@ class Planner {
     planned_.steps.push_back({step.id, picture});
   }
 
-  static void build(const Stage& stage, Context context) {
+  std::optional<ScreenshotPreview> undo_if_screenshot(const Look& look, WorkingPicture& picture,
+                                                      const Branch& branch) {
+    if (!look.input.flag("screenshot") ||
+        !ScreenshotPreview::suits(planned_.scene, branch.target.pointwise.has_value()))
+      return std::nullopt;
+    const auto run = [&](const Step& step, decltype(Stage::build) how, WorkingPicture& own) {
+      const auto caveats = planned_.caveats;
+      Context context = context_for(step, own, branch);
+      Origin{step.id}.blame([&] { build(*step.stage, how, context); });
+      planned_.caveats = caveats;  // The look's own stages give theirs.
+    };
+    return ScreenshotPreview(look, planned_.scene, picture, run);
+  }
+
+  Context context_for(const Step& step, WorkingPicture& picture, const Branch& branch) {
+    return {step.args,
+            picture,
+            planned_,
+            assets_,
+            step.id,
+            branch.target.pointwise,
+            branch.target.stays_live,
+            display_peak_nits_};
+  }
+
+  static void build(const Stage& stage, decltype(Stage::build) how, Context& context) {
     WorkingPicture& picture = context.picture;
     picture.set_premultiplied(stage.takes.premultiplied);
-    if (stage.fidelity == Fidelity::approximate && !stage.says_when_approximate) context.is_approximate();
     if (stage.role == Role::tone_mapper) picture.signal.referred = Referred::sdr_display;
     try {
-      picture.colour = stage.build(context, Value(picture.colour));
+      picture.colour = how(context, Value(picture.colour));
     } catch (const StageSkipped&) {  // It stops before it changes the picture.
     }
   }

@@ -45,9 +45,9 @@ ChosenLook starting_look(const LookOptions& options, const InputFiles& files, co
   return usual;
 }
 
-void check_product_options(const ChosenLook& chosen, const ImageFile* image, const ImportOptions& options) {
+void apply_product_options(ChosenLook& chosen, const ImageFile* image, const ImportOptions& options) {
   for (const Product& product : products()) {
-    if (product.check_options != nullptr) product.check_options(chosen, image, options);
+    if (product.apply_options != nullptr) product.apply_options(chosen, image, options);
   }
 }
 
@@ -70,10 +70,21 @@ void prepend_exposure(Look& look, const std::string& stops) {
     look.add("auto_exposure", origin, "input-exposure").args.set("look_ahead", true).set("highlights", true);
   } else {
     Arguments& args = look.add("exposure", origin, "input-exposure").args;
-    args.set("stops", args.parameter("stops").parsed(stops));
+    args.set_from_text("stops", stops);
   }
   std::rotate(look.steps.begin() + static_cast<std::ptrdiff_t>(look.end_of_light_mix()), look.steps.end() - 1,
               look.steps.end());
+}
+
+Subject open_plain_subject(const Names& paths, InputOptions input, const LookOptions& look,
+                           const InputFiles& files) {
+  Subject subject{open_scene(paths, input, files), {}};
+  subject.chosen = choose_look(look, files, &subject.scene.file);
+  const Arguments& own = subject.chosen.look.input;
+  if (input.layer || !own.has("layer") || subject.scene.file.layers.size() < 2) return subject;
+  input.layer = own.text("layer");
+  subject.scene = open_scene(paths, input, files);
+  return subject;
 }
 
 }  // namespace
@@ -95,19 +106,21 @@ ChosenLook import_settings(const Names& paths, const ImportOptions& options, con
   const Product* product = product_of_settings(paths.at(0), files);
   if (product == nullptr) fail("{}: it holds no settings of a program that Tonemill knows", paths[0]);
   ChosenLook chosen = product->import(paths, nullptr, options, files);
-  check_product_options(chosen, nullptr, options);
+  apply_product_options(chosen, nullptr, options);
   return chosen;
 }
 
 ChosenLook choose_look(const LookOptions& options, const InputFiles& files, const ImageFile* image) {
   ChosenLook chosen = starting_look(options, files, image);
-  check_product_options(chosen, image, options.import);
+  apply_product_options(chosen, image, options.import);
   Look& look = chosen.look;
   add_stages(look, options);
   if (options.exposure)
     origin_of("exposure", *options.exposure).blame([&] { prepend_exposure(look, *options.exposure); });
   for (const std::string& setting : options.set)
     origin_of("set", setting).blame([&] { look.set_from_text(setting); });
+  chosen.was_keyed = look.has_frame_keys();
+  if (options.frame) look = look.at_frame(static_cast<double>(*options.frame));
   if (options.peak_nits && !look.aim_at_display(*options.peak_nits)) refuse_hdr_display();
   return chosen;
 }
@@ -118,8 +131,7 @@ std::vector<Subject> open_subjects(const Names& paths, const InputOptions& input
     wrong_call({"for one image a sample, add", {"samples"}}, "a picture comes from one image");
   std::optional<std::vector<Subject>> subjects = ask_products(&Product::open, paths, input, look, files);
   if (!subjects) {
-    const Scene scene = open_scene(paths, input, files);
-    subjects = {Subject{scene, choose_look(look, files, &scene.file)}};
+    subjects = {open_plain_subject(paths, input, look, files)};
   }
   for (Subject& subject : *subjects) {
     if (input.crop) subject.scene = subject.scene.cropped(*input.crop);

@@ -22,6 +22,7 @@ struct ChosenLook {
   std::string name;
   Notes notes = {};
   std::any settings = {};  ///< What a product made it from, for that product's own use.
+  bool was_keyed = false;  ///< By frame, so another frame's look may differ.
 };
 
 /// A picture of a job's sources, with its look. One file can hold several.
@@ -32,8 +33,10 @@ struct Subject {
 };
 
 struct ExportedLook {
-  std::string text;
+  std::string bytes;
   Notes notes;
+  Names look_files;  ///< Those that the look names.
+  bool is_text = false;
 };
 
 /// A second picture that goes with a render.
@@ -59,6 +62,8 @@ struct LutTarget {
   void (*set_paper_white)(Look& look, std::optional<double> nits) = nullptr;
   std::string (*own_format)(const Table& cube) = nullptr;
   Names (*remarks)(const Signal& light) = nullptr;
+  /// For a table that is only one step of its engine's chain: cuts the look down to that, and says how.
+  Names (*take_part)(Look& look, LutTarget& target) = nullptr;
 };
 
 using Facts = nlohmann::ordered_json;
@@ -75,14 +80,13 @@ struct Product {
   /// Later files override earlier ones.
   ChosenLook (*import)(const Names& paths, const ImageFile* image, const ImportOptions& options,
                        const InputFiles& files) = nullptr;
-  /// Refuses those of its options that the look and the image have left with no effect.
-  void (*check_options)(const ChosenLook& chosen, const ImageFile* image,
-                        const ImportOptions& options) = nullptr;
+  /// Applies its options to a look from anywhere, and refuses those that would have no effect.
+  void (*apply_options)(ChosenLook& chosen, const ImageFile* image, const ImportOptions& options) = nullptr;
 
-  std::string export_extension = {};
+  Names export_extensions = {};
   /// Over the settings in `base` that a look does not hold.
-  ExportedLook (*export_look)(const ChosenLook& chosen, const std::optional<std::string>& base,
-                              const InputFiles& files) = nullptr;
+  ExportedLook (*export_look)(const LookOptions& look, const std::optional<std::string>& base,
+                              const Path& output, const InputFiles& files) = nullptr;
 
   /// For a file of its own that is not an image.
   std::optional<Facts> (*describe_file)(const Path& path, const InputFiles& files) = nullptr;

@@ -44,6 +44,14 @@ void WorkingPicture::resize(Extent size, Plan& plan) {
   convert_to(before);
 }
 
+Fidelity Draft::fidelity_of(const std::string& id) const {
+  Fidelity worst = Fidelity::exact;
+  for (const Caveat& caveat : caveats) {
+    if (caveat.id == id) worst = std::max(worst, caveat.fidelity);
+  }
+  return worst;
+}
+
 const WorkingPicture& Draft::result_of(const std::string& id) const {
   Names ids;
   for (const PlannedStep& step : steps) {
@@ -103,7 +111,15 @@ Value Context::expose(const Value& c, const Value& scale) const {
   return c * scale;
 }
 
-void Context::is_approximate() const { draft.approximations.push_back(id); }
+void Context::rests_on(const std::string& source, Fidelity fidelity) const {
+  draft.caveats.push_back({id, fidelity, source});
+}
+
+Value Context::where_scene_is_finite(const Value& c, const Value& if_not) const {
+  if (extent() != draft.scene.extent) return c;
+  const Value stored = read_colour(0);
+  return select(dot(abs(stored), 0.25) < double{std::numeric_limits<float>::max()}, c, if_not);
+}
 
 void Context::needs(std::string_view what) const {
   if (!pointwise) return;

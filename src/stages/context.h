@@ -13,6 +13,19 @@
 
 namespace tonemill {
 
+enum class Fidelity {
+  exact,        ///< A published formula.
+  derived,      ///< Recovered, and in agreement with published measurements.
+  approximate,  ///< A stand-in.
+};
+
+/// What a stage rests on at its present settings, beyond its own source.
+struct Caveat {
+  std::string id;
+  Fidelity fidelity;
+  std::string source;
+};
+
 /// The picture between two stages.
 struct WorkingPicture {
   Value colour;
@@ -34,6 +47,8 @@ struct WorkingPicture {
   std::optional<Raster> unmapped = {};
   /// Where an SDR picture's white lies in this HDR one, if not at linear 1.
   std::optional<double> sdr_white_nits = {};
+  /// What a stage leaves for a later one of the same pipeline, as a game's shaders share their constants.
+  std::map<std::string, double> constants = {};
 
   [[nodiscard]] bool is_hdr() const {
     return signal.referred == Referred::hdr_display || (own_signal && own_signal->is_absolute());
@@ -102,12 +117,14 @@ struct Draft {
   Sources second_inputs;                       ///< The plan's sources after the first.
   std::optional<Extent> resized_from;          ///< The size of the files, once the picture has another.
   std::map<std::string, Range> slider_ranges;  ///< By uniform, where a file and not the catalogue gives one.
-  Names approximations;                        ///< The ids of the stages whose result is a stand-in.
+  std::vector<Caveat> caveats;
 
   Notes notes;
   std::optional<int> peak_slot;  ///< The uniform that is to hold the scene's measured peak, if a stage asked.
   std::optional<int> frame_slot;
 
+  /// At its present settings.
+  [[nodiscard]] Fidelity fidelity_of(const std::string& id) const;
   /// What the enabled stage of that id gave.
   [[nodiscard]] const WorkingPicture& result_of(const std::string& id) const;
 };
@@ -175,8 +192,12 @@ struct Context {
 
   void note(const Names& lines) const;
 
-  /// For a stage that is exact at some settings only.
-  void is_approximate() const;
+  // For a stage whose fidelity, or whose source, depends on its settings.
+  void rests_on(const std::string& source, Fidelity fidelity) const;
+  void is_approximate(const std::string& source = {}) const { rests_on(source, Fidelity::approximate); }
+
+  /// `if_not` where the scene itself had NaN or infinity, which stages get as ordinary numbers.
+  [[nodiscard]] Value where_scene_is_finite(const Value& c, const Value& if_not) const;
 
   [[nodiscard]] Extent extent() const { return picture.shape.extent; }
   /// A value of the picture's pixels, as an image.

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/fail.h"
+#include "stages/keys.h"
 
 namespace tonemill {
 namespace {
@@ -130,6 +131,11 @@ Parameter structural(Parameter parameter) {
   return parameter;
 }
 
+Parameter factor(Parameter parameter) {
+  parameter.is_factor = true;
+  return parameter;
+}
+
 Parameter integer(const char* name, std::optional<int> initial, Range legal, const char* help) {
   Parameter parameter = structural(number(name, initial, legal, legal, "", help));
   parameter.kind = Kind::integer;
@@ -159,6 +165,18 @@ Parameter text(const char* name, const char* help, decltype(Parameter::declares)
 }
 
 Parameter file(const char* name, const char* help) { return {name, Kind::file, {}, help}; }
+
+Names key_names(const Names& names, const std::string& otherwise) {
+  Names keys;
+  for (std::string key : names) {
+    std::ranges::replace_if(
+        key, [](unsigned char letter) { return letter >= 128 || std::isalnum(letter) == 0; }, '_');
+    if (key.find_first_not_of('_') == std::string::npos) key = otherwise;
+    while (std::ranges::count(keys, key) > 0) key += std::to_string(keys.size() + 1);
+    keys.push_back(key);
+  }
+  return keys;
+}
 
 std::string to_text(const Setting& setting) {
   if (const auto* on = std::get_if<bool>(&setting)) return *on ? "true" : "false";
@@ -193,14 +211,42 @@ Arguments& Arguments::set(std::string_view name, const Setting& setting) {
                             : Parameters());
   }
   given_.insert_or_assign(key, value);
+  frame_keys_.erase(key);
   return *this;
+}
+
+void Arguments::set_from_text(std::string_view name, std::string_view text) {
+  const Parameter& own = parameter(name);
+  if (own.kind < Kind::choice && text.find(':') != std::string_view::npos)
+    return set_frame_keys(own.name, parse_keys(own, text));
+  set(name, own.parsed(text));
+}
+
+void Arguments::set_frame_keys(const std::string& name, const Keys& keys) {
+  if (!parameter(name).can_be_keyed())
+    fail("{} cannot be keyed, since it is {}", name, parameter(name).describe_values());
+  const Keys checked = checked_keys(parameter(name), keys);
+  given_.insert_or_assign(name, checked.begin()->second);
+  frame_keys_.insert_or_assign(name, checked);
+}
+
+void Arguments::take_frame(double frame) {
+  for (const auto& [name, keys] : std::exchange(frame_keys_, {}))
+    given_[name] = value_at(keys, frame, parameter(name));
+}
+
+std::string Arguments::as_typed(const std::string& name) const {
+  return frame_keys_.contains(name) ? keys_as_typed(frame_keys_.at(name)) : to_text((*this)[name]);
 }
 
 void Arguments::declare(const Parameters& more) {
   Parameters all = *own_;
   all.insert(all.end(), more.begin(), more.end());
-  std::erase_if(
-      given_, [&](const auto& entry) { return std::ranges::count(all, entry.first, &Parameter::name) == 0; });
+  const auto is_gone = [&](const auto& entry) {
+    return std::ranges::count(all, entry.first, &Parameter::name) == 0;
+  };
+  std::erase_if(given_, is_gone);
+  std::erase_if(frame_keys_, is_gone);
   with_declared_ = std::make_shared<Parameters>(std::move(all));
 }
 
@@ -216,7 +262,7 @@ bool Arguments::holds_path(std::string_view name) const {
 std::string Arguments::describe() const {
   std::string text;
   for (const Parameter& parameter : parameters()) {
-    if (has(parameter.name)) text += fmt::format(" {}={}", parameter.name, to_text((*this)[parameter.name]));
+    if (has(parameter.name)) text += fmt::format(" {}={}", parameter.name, as_typed(parameter.name));
   }
   return text;
 }

@@ -18,6 +18,9 @@ using Numbers = std::vector<double>;
 /// A parameter's value. The first alternative means that it is not set.
 using Setting = std::variant<std::monostate, bool, double, std::string, Numbers>;
 
+/// A setting that changes, by frame or by the hour.
+using Keys = std::map<double, Setting>;
+
 struct Range {
   double low = 0;
   double high = 0;
@@ -43,6 +46,9 @@ struct Parameter {
   /// For text that brings parameters of its own, as a formula brings its sliders.
   std::vector<Parameter> (*declares)(const std::string& text) = nullptr;
   bool is_picked = false;  ///< A colour of the picture that the stage gets.
+  bool is_factor = false;  ///< It multiplies the light, so between keys it moves evenly in stops.
+
+  [[nodiscard]] bool can_be_keyed() const { return kind == Kind::number || kind == Kind::numbers; }
 
   /// `setting` in this parameter's own form, or an error that says what is wrong with it.
   [[nodiscard]] Setting checked(const Setting& setting) const;
@@ -60,6 +66,7 @@ Parameter number(const char* name, std::optional<double> initial, Range legal, R
                  const char* help);
 /// Numbers are live unless they are declared with this.
 Parameter structural(Parameter parameter);
+Parameter factor(Parameter parameter);
 Parameter integer(const char* name, std::optional<int> initial, Range legal, const char* help);
 /// As many numbers as `initial` has. Where that is three, one number stands for all.
 Parameter numbers(const char* name, const Numbers& initial, Range legal, Range slider, const char* help);
@@ -70,6 +77,10 @@ Parameter flag(const char* name, bool initial, const char* help);
 Parameter choice(const char* name, const char* initial, const Names& choices, const char* help);
 Parameter text(const char* name, const char* help, decltype(Parameter::declares) declares = nullptr);
 Parameter file(const char* name, const char* help);
+
+/// For things that a user has named: a word for each that a look file can spell as a key, and that no other
+/// has. One with no such letters gets `otherwise`.
+Names key_names(const Names& names, const std::string& otherwise);
 
 /// As a look file spells it.
 std::string to_text(const Setting& setting);
@@ -87,9 +98,22 @@ class Arguments {
   [[nodiscard]] const Parameter& parameter(std::string_view name) const;
 
   Arguments& set(std::string_view name, const Setting& setting);
+  /// As it is typed: a value, or keys by frame.
+  void set_from_text(std::string_view name, std::string_view text);
   /// Back to its default.
-  void unset(const std::string& name) { given_.erase(name); }
-  bool operator==(const Arguments& other) const { return own_ == other.own_ && given_ == other.given_; }
+  void unset(const std::string& name) {
+    given_.erase(name);
+    frame_keys_.erase(name);
+  }
+  bool operator==(const Arguments& other) const {
+    return own_ == other.own_ && given_ == other.given_ && frame_keys_ == other.frame_keys_;
+  }
+
+  /// Until a frame is taken, it has its first key's value.
+  void set_frame_keys(const std::string& name, const Keys& keys);
+  [[nodiscard]] const std::map<std::string, Keys>& frame_keys() const { return frame_keys_; }
+  /// Whatever is keyed gets that frame's value for good.
+  void take_frame(double frame);
 
   [[nodiscard]] const Setting& operator[](std::string_view name) const;
   [[nodiscard]] bool has(std::string_view name) const { return (*this)[name].index() != 0; }
@@ -98,6 +122,8 @@ class Arguments {
   /// Whether a key is set, and to the path of a file.
   [[nodiscard]] bool holds_path(std::string_view name) const;
 
+  /// As `set_from_text` takes it, with any text in quotes.
+  [[nodiscard]] std::string as_typed(const std::string& name) const;
   /// ` key=value` for each that is set.
   [[nodiscard]] std::string describe() const;
 
@@ -123,6 +149,7 @@ class Arguments {
   const Parameters* own_;
   std::shared_ptr<const Parameters> with_declared_;
   std::map<std::string, Setting, std::less<>> given_;
+  std::map<std::string, Keys> frame_keys_;
 };
 
 }  // namespace tonemill

@@ -15,12 +15,6 @@
 
 namespace tonemill {
 
-enum class Fidelity {
-  exact,        ///< A published formula.
-  derived,      ///< Recovered, and in agreement with published measurements.
-  approximate,  ///< A stand-in.
-};
-
 /// What a stage is for. It decides where the stage belongs in a look, and is all that other code asks of it.
 enum class Role {
   light_mix,    ///< Remakes the scene from its parts, so it comes first.
@@ -59,6 +53,9 @@ struct Stage {
   /// For a stage that reaches an HDR display: the key that takes the display's peak, in cd/m².
   std::string peak_key = {};
   Names camera_keys = {};  ///< Those whose job a meter does.
+  /// Its inverse, as far as it has one, for a look that is previewed on its own screenshot.
+  Value (*undo)(Context& s, const Value& c) = nullptr;
+  std::string hdr_stage = {};  ///< For a tone mapper whose HDR form is another stage, at the look's end.
 
   [[nodiscard]] bool takes_second_picture() const {
     return std::ranges::count(parameters, "from", &Parameter::name) > 0;

@@ -63,5 +63,5 @@ export function applyDifference(look: Look, before: Look, after: Look): void {
       else step.values[key] = value;
     }
   }
-  look.description = after.description;
+  if (after.input.hour !== undefined) look.input.hour = after.input.hour;
 }

@@ -4,6 +4,7 @@
 
 #include "core/paths.h"
 #include "stages/catalogue.h"
+#include "stages/keys.h"
 
 namespace tonemill {
 namespace {
@@ -45,6 +46,18 @@ json parameters_json(const Parameters& parameters) {
                     {"slider", {each.slider.low, each.slider.high}}});
   }
   return list;
+}
+
+json keys_json(const Keys& keys) {
+  json list = json::array();
+  for (const auto& [time, value] : keys) list.push_back({{"at", time}, {"value", setting_json(value)}});
+  return list;
+}
+
+Keys keys_from_json(const json& list) {
+  Keys keys;
+  for (const json& key : list) keys[key.at("at")] = setting_from_json(key.at("value"));
+  return keys;
 }
 
 json values_json(const Arguments& args) {
@@ -112,7 +125,9 @@ json look_json(const Look& look) {
                      {"id", step.id},
                      {"enabled", step.enabled},
                      {"input", step.input},
-                     {"values", values_json(step.args)}});
+                     {"values", values_json(step.args)},
+                     {"day", json::object()}});
+    for (const auto& [name, keys] : step.day) steps.back()["day"][name] = keys_json(keys);
   }
   return {{"description", look.description},
           {"isUnchosen", look.is_unchosen},
@@ -132,6 +147,9 @@ Look look_from_json(const json& json) {
     step.enabled = each.at("enabled");
     step.input = each.at("input");
     Origin{step.id}.blame([&] { read_values(each.at("values"), step.args); });
+    const nlohmann::json day = each.value("day", nlohmann::json::object());
+    for (const auto& keys : day.items())
+      step.day[keys.key()] = checked_keys(step.parameter_of_day(keys.key()), keys_from_json(keys.value()));
   }
   return look;
 }

@@ -68,7 +68,8 @@ json describe_picture(const ImageFile& image, const ImportOptions& corona, const
   facts["layers"] = json::array();
   for (const Element& element : elements) {
     facts["layers"].push_back(element.name);
-    if (element.layer == image.layer) facts["layer"] = element.name;
+    if (element.is_alpha ? element.name == image.layer : element.layer == image.layer)
+      facts["layer"] = element.name;
   }
   const auto mix = std::ranges::find_if(elements, &Element::is_light_mix);
   facts["lightMixLayer"] = mix != elements.end() ? mix->name : "LightMix";

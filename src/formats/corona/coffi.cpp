@@ -12,6 +12,7 @@ namespace {
 using Field = CoronaOperator::Field;
 
 constexpr std::size_t max_operators = 250;
+constexpr std::size_t max_types = 256;
 constexpr std::size_t max_fields = 256;
 constexpr std::size_t max_name_bytes = 4096;
 const std::string base_type = "Chaos.UnaryColorMappingOperator.Data";
@@ -22,6 +23,8 @@ struct TypeDefinition {
   std::string kind;
   std::string format = {};  ///< Or a group's base type.
   std::vector<std::pair<std::string, std::string>> fields = {};
+  std::string_view bytes = {};
+  std::size_t place = 0;
 };
 
 using Schema = std::map<std::string, TypeDefinition>;
@@ -36,8 +39,9 @@ Schema read_schema(std::string_view bytes) {
   Schema schema;
   ByteReader list(bytes, "the type definitions");
   for (std::uint64_t count = read_var(list); count > 0; --count) {
-    ByteReader reader(read_str(list), "a type definition");
-    TypeDefinition type{read_name(reader)};
+    const std::string_view definition = read_str(list);
+    ByteReader reader(definition, "a type definition");
+    TypeDefinition type{.kind = read_name(reader), .bytes = definition, .place = schema.size()};
     const std::string name = read_name(reader);
     if (type.kind == "group") reader.take(4);
     if (type.kind == "group" || type.kind == "opaque") type.format = read_name(reader);
@@ -51,6 +55,29 @@ Schema read_schema(std::string_view bytes) {
     schema[name] = type;
   }
   return schema;
+}
+
+/// In the blob's order, in which a type follows those that it is made of. A definition of a kind that we do
+/// not know still spells out their names.
+std::vector<std::pair<std::string, std::string>> types_needed_by(const std::string& name,
+                                                                 const Schema& schema) {
+  if (schema.size() > max_types) return {};
+  std::map<std::size_t, std::pair<std::string, std::string>> needed;
+  for (Names waiting{name}; !waiting.empty();) {
+    const auto type = schema.find(waiting.back());
+    waiting.pop_back();
+    if (type == schema.end() ||
+        !needed.try_emplace(type->second.place, type->first, type->second.bytes).second)
+      continue;
+    for (const auto& [other, definition] : schema) {
+      if (type->second.bytes.substr(0, max_name_bytes).find(coffi_str(other)) != std::string_view::npos)
+        waiting.push_back(other);
+    }
+  }
+  std::vector<std::pair<std::string, std::string>> types;
+  types.reserve(needed.size());
+  for (const auto& [place, type] : needed) types.push_back(type);
+  return types;
 }
 
 struct Reference {
@@ -147,6 +174,10 @@ Reference read_operator(const Schema& schema, std::string_view bytes, CoronaOper
   const std::string type = read_name(payload);
   Reference predecessor = read_reference(payload);
   into.id = payload.read<std::int32_t>();
+  if (into.name == "Curves" || into.name == "LiftGammaGain") {  // Whose types we cannot write ourselves.
+    into.stored_fields = bytes.substr(payload.position());
+    into.stored_types = types_needed_by(type, schema);
+  }
   if (into.name == "Curves") {
     try {
       read_curves(payload, into);
@@ -165,7 +196,10 @@ class SchemaWriter {
   void add_operator(const CoronaOperator& op) {
     add("entity_reference", reference_type, coffi_str(operator_interface) + '\0');
     add_group(base_type, "", {{"predecessor", reference_type}, {"id", "int32"}});
-    add_group(class_of(op) + ".Data", base_type, op.fields);
+    if (op.stored_types.empty()) add_group(class_of(op) + ".Data", base_type, op.fields);
+    for (const auto& [name, bytes] : op.stored_types) {
+      if (written_.insert(name).second) definitions_ += coffi_str(bytes);
+    }
   }
 
   [[nodiscard]] std::string bytes() const { return coffi_var(written_.size()) + definitions_; }
@@ -238,6 +272,18 @@ std::vector<CoronaOperator> decode_coffi(std::string_view base64) {
   return stack;
 }
 
+std::string bytes_of_fields(const std::vector<Field>& fields) {
+  std::string bytes;
+  for (const Field& field : fields) {
+    if (field.type == "path") bytes += coffi_str(field.text);
+    for (const double number : field.numbers) {
+      field.type == "bool" ? append_bytes(bytes, {static_cast<std::uint8_t>(number)})
+                           : append_bytes(bytes, {static_cast<float>(number)});
+    }
+  }
+  return bytes;
+}
+
 std::string encode_coffi(const std::vector<CoronaOperator>& stack) {
   SchemaWriter schema;
   std::string entities = coffi_var(stack.size());
@@ -246,13 +292,7 @@ std::string encode_coffi(const std::vector<CoronaOperator>& stack) {
     schema.add_operator(op);
     std::string payload = coffi_str(class_of(op) + ".Data") + reference_to(stack, count - 1);
     append_bytes(payload, {op.id});
-    for (const Field& field : op.fields) {
-      if (field.type == "path") payload += coffi_str(field.text);
-      for (const double number : field.numbers) {
-        field.type == "bool" ? append_bytes(payload, {static_cast<std::uint8_t>(number)})
-                             : append_bytes(payload, {static_cast<float>(number)});
-      }
-    }
+    payload += op.stored_types.empty() ? bytes_of_fields(op.fields) : op.stored_fields;
     entities += reference_to(stack, count) + coffi_str(payload);
   }
   return pack_coffi({reference_to(stack, stack.size()), entities, schema.bytes()});

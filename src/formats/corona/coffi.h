@@ -24,6 +24,10 @@ struct CoronaOperator {
   std::int32_t id = 0;
   std::vector<Field> fields = {};  ///< Its own, starting with `enabled` if it has one.
   std::string undecoded = {};      ///< Why the fields stop short, if they do.
+  /// As a blob held them: its own fields' bytes, and the type definitions that they need, by name. With these
+  /// it is written as it was, whatever `fields` hold.
+  std::string stored_fields = {};
+  std::vector<std::pair<std::string, std::string>> stored_types = {};
 
   [[nodiscard]] const Field* field(std::string_view field_name) const;
   [[nodiscard]] bool is_enabled() const {
@@ -33,6 +37,9 @@ struct CoronaOperator {
 
 /// From base64, by the blob's own schema. The operators are in the order of their application.
 std::vector<CoronaOperator> decode_coffi(std::string_view base64);
+
+/// One after another, as an operator holds them.
+std::string bytes_of_fields(const std::vector<CoronaOperator::Field>& fields);
 
 /// As Corona lays it out, so that a stack it wrote comes back byte for byte.
 std::string encode_coffi(const std::vector<CoronaOperator>& stack);

@@ -9,6 +9,7 @@ namespace tonemill {
 namespace {
 
 constexpr std::size_t max_properties = 4096;
+constexpr std::string_view own_line_mark = "#tonemill ";
 
 bool is_conf_type(std::string_view word) {
   return std::ranges::count(words("bool int float string str vec3 floatarray vec3array boolarray intarray"),
@@ -43,6 +44,37 @@ std::optional<std::string> attribute_name(const std::string& property) {
   return std::nullopt;
 }
 
+/// None for an empty line or a comment.
+std::optional<Conf::Property> property_in(std::string_view line) {
+  line = trim(line);
+  if (line.starts_with(own_line_mark)) line.remove_prefix(own_line_mark.size());
+  if (line.empty() || line.starts_with('#')) return std::nullopt;
+  const std::size_t equals = line.find('=');
+  const std::vector<std::string_view> head = words(line.substr(0, equals));
+  if (equals == std::string_view::npos || head.size() != 2)
+    fail("expected 'Type name = value', not '{}'", excerpt(line));
+  std::string_view value = trim(line.substr(equals + 1));
+  if (!lower_case(head[0]).starts_with("str")) value = trim(value.substr(0, value.find('#')));
+  return Conf::Property{std::string(head[0]), std::string(head[1]), without_quotes(value)};
+}
+
+std::string value_as_written(const Conf::Property& property) {
+  std::string value = printable(property.value);
+  if (!lower_case(property.type).starts_with("str") || value.find_first_of(" \\\"#") == std::string::npos)
+    return value;
+  std::string escaped;
+  for (const char letter : value)
+    escaped += letter == '\\' || letter == '"' ? std::string{'\\', letter} : std::string{letter};
+  return '"' + escaped + '"';
+}
+
+std::string line_for(const Conf::Property& property) {
+  const std::string head = property.name.starts_with(own_property_prefix)
+                               ? std::string(own_line_mark) + property.type
+                               : fmt::format("{:>10}", property.type);
+  return fmt::format("{} {} = {}", head, property.name, value_as_written(property));
+}
+
 }  // namespace
 
 bool Conf::is_conf(std::string_view start) {
@@ -59,16 +91,10 @@ Conf Conf::parse(std::string_view text, const std::string& name) {
   Origin{name}.blame([&] {
     for_each_line(as_utf8(text), [&](std::string_view line) {
       ++line_number;
-      line = trim(line);
-      if (line.empty() || line.starts_with('#')) return;
-      const std::size_t equals = line.find('=');
-      const std::vector<std::string_view> head = words(line.substr(0, equals));
-      if (equals == std::string_view::npos || head.size() != 2)
-        fail("expected 'Type name = value', not '{}'", excerpt(line));
-      std::string_view value = trim(line.substr(equals + 1));
-      if (!lower_case(head[0]).starts_with("str")) value = trim(value.substr(0, value.find('#')));
-      conf.set({std::string(head[0]), std::string(head[1]), without_quotes(value),
-                fmt::format("{}: line {}", name, line_number)});
+      std::optional<Property> property = property_in(line);
+      if (!property) return;
+      property->place = fmt::format("{}: line {}", name, line_number);
+      conf.set(*property);
     });
   });
   return conf;
@@ -140,15 +166,38 @@ std::optional<bool> Conf::flag(std::string_view name) const {
 
 std::string Conf::text() const {
   std::string text;
+  for (const Property& property : properties) text += line_for(property) + "\n";
+  return text;
+}
+
+std::string Conf::text_over(std::string_view old_text, const Conf& before,
+                            std::string (*name_of)(const std::string&)) const {
+  const auto is_changed = [&](const std::string& name) {
+    return find(name) == nullptr || before.find(name) == nullptr ||
+           find(name)->value != before.find(name)->value;
+  };
+  std::string text;
+  Conf written;
+  const char* copied = old_text.data();
+  for_each_line(as_utf8(old_text), [&](std::string_view line) {
+    const std::optional<Property> old = property_in(line);
+    if (!old || !is_changed(name_of(old->name))) return;
+    text.append(copied, line.data());
+    copied = line.data() + line.size();
+    const Property* now = find(name_of(old->name));
+    if (now == nullptr) return;
+    const std::size_t comment =
+        lower_case(old->type).starts_with("str") ? std::string_view::npos : line.find('#', line.find('='));
+    text += fmt::format("{} {}", line.substr(0, line.find('=') + 1), value_as_written(*now));
+    if (comment != std::string_view::npos) text += fmt::format(" {}", line.substr(comment));
+    written.set(*now);
+  });
+  text.append(copied, old_text.data() + old_text.size());
+
+  const char* line_end = old_text.find("\r\n") != std::string_view::npos ? "\r\n" : "\n";
   for (const Property& property : properties) {
-    std::string value = printable(property.value);
-    if (lower_case(property.type).starts_with("str") && value.find_first_of(" \\\"#") != std::string::npos) {
-      std::string escaped;
-      for (const char letter : value)
-        escaped += letter == '\\' || letter == '"' ? std::string{'\\', letter} : std::string{letter};
-      value = '"' + escaped + '"';
-    }
-    text += fmt::format("{:>10} {} = {}\n", property.type, property.name, value);
+    if (!is_changed(property.name) || written.find(property.name) != nullptr) continue;
+    text += (text.ends_with('\n') ? "" : line_end) + line_for(property) + line_end;
   }
   return text;
 }

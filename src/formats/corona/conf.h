@@ -14,6 +14,9 @@ namespace tonemill {
 
 inline constexpr std::size_t max_conf_mib = 16;
 
+/// What starts the name of a property of ours. Its line is a comment to Corona.
+inline constexpr std::string_view own_property_prefix = "tonemill.";
+
 class Conf {
  public:
   struct Property {
@@ -40,6 +43,10 @@ class Conf {
   [[nodiscard]] std::optional<double> number(std::string_view name) const;
 
   [[nodiscard]] std::string text() const;
+  /// The text of a .conf that gave `before`, in which only the lines of changed properties are other than
+  /// they were. `name_of` says which property a line's own name stands for.
+  [[nodiscard]] std::string text_over(std::string_view old_text, const Conf& before,
+                                      std::string (*name_of)(const std::string&)) const;
   /// The header attributes that stand for those of its properties that have one.
   [[nodiscard]] std::vector<Property> attributes() const;
 

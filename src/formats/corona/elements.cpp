@@ -60,6 +60,8 @@ std::vector<Element> elements_of(const ImageFile& file) {
     return !has_layer(element.layer) || element.layer == beauty || is_denoiser_buffer(element.layer) ||
            is_denoiser_buffer(element.type);
   });
+  if (std::ranges::none_of(elements, [](const Element& each) { return lower_case(each.name) == "alpha"; }))
+    elements.insert(elements.begin(), {.name = "Alpha", .layer = beauty, .type = "Alpha", .is_alpha = true});
   elements.insert(elements.begin(), {"BEAUTY", beauty, "Beauty", true, true});
   return elements;
 }

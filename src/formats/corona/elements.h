@@ -17,6 +17,7 @@ struct Element {
   std::string type = {};
   bool is_tone_mapped = false;
   bool is_beauty = false;
+  bool is_alpha = false;  ///< It is its layer's alpha, as a grey picture.
 
   [[nodiscard]] bool is_light() const;
   [[nodiscard]] bool is_light_mix() const;
@@ -25,7 +26,8 @@ struct Element {
 inline bool is_corona_file(const ImageFile& file) { return !file.attributes.empty(); }
 bool is_corona_file(const Path& path);
 
-/// The beauty first, and without the denoiser's buffers. For a file that has no list of them, its layers.
+/// The beauty and Alpha first, and without the denoiser's buffers. For a file that has no list of them, its
+/// layers.
 std::vector<Element> elements_of(const ImageFile& file);
 
 }  // namespace tonemill

@@ -51,4 +51,20 @@ std::string wrap_dcx(std::string_view bytes) {
   return file + payload;
 }
 
+std::string wrapped_like(std::string_view like, const std::string& bytes) {
+  if (!like.starts_with(dcx_signature)) return bytes;
+  std::string payload;
+  if (like.substr(40, 4) == "DFLT") {
+    payload = zlib_compress(bytes, 9);
+  } else {
+    payload.resize(ZSTD_compressBound(bytes.size()));
+    payload.resize(
+        ZSTD_compress(payload.data(), payload.size(), bytes.data(), bytes.size(), ZSTD_CLEVEL_DEFAULT));
+  }
+  std::string sizes;
+  append_bytes(sizes, {static_cast<std::uint32_t>(bytes.size()), static_cast<std::uint32_t>(payload.size())},
+               std::endian::big);
+  return std::string(like.substr(0, 76)).replace(28, sizes.size(), sizes) + payload;
+}
+
 }  // namespace tonemill

@@ -18,6 +18,9 @@ std::string unwrap_dcx(std::string bytes);
 /// As DFLT, with the header that WitchyBND recommends. Not tried in a game.
 std::string wrap_dcx(std::string_view bytes);
 
+/// In the wrapper that `like` has, if any.
+std::string wrapped_like(std::string_view like, const std::string& bytes);
+
 inline std::string read_game_file(const Path& path) { return unwrap_dcx(read_file(path, max_game_file_mib)); }
 
 }  // namespace tonemill

@@ -3,40 +3,18 @@
 #include <cmath>
 
 #include "formats/byte_reader.h"
+#include "formats/fromsoft/gparam_layout.h"
 
 namespace tonemill {
 namespace {
 
-constexpr std::string_view gparam_signature{"f\0i\0l\0t\0", 8};
-
-template <class Number>
-std::vector<double> read_value(ByteReader& values, int count = 1, int stored_count = 1) {
-  std::vector<double> numbers(stored_count);
-  for (double& number : numbers) number = static_cast<double>(values.read<Number>());
-  numbers.resize(count);
-  return numbers;
-}
-
 std::vector<double> read_value_of_type(ByteReader& values, int type) {
-  switch (type) {
-  case 1: return read_value<std::int8_t>(values);
-  case 2: return read_value<std::int16_t>(values);
-  case 3: return read_value<std::int32_t>(values);
-  case 4: return read_value<std::int64_t>(values);
-  case 5:
-  case 11: return read_value<std::uint8_t>(values);
-  case 6: return read_value<std::uint16_t>(values);
-  case 7: return read_value<std::uint32_t>(values);
-  case 8: return read_value<std::uint64_t>(values);
-  case 9: return read_value<float>(values);
-  case 10: return read_value<double>(values);
-  case 12:
-  case 13:
-  case 14: return read_value<float>(values, type - 10, 4);
-  case 15: return read_value<std::uint8_t>(values, 4, 4);
-  case 16: return {};
-  default: values.refuse(fmt::format("has the unknown type {}", type));
-  }
+  return with_value_type(type, [&]<class Number>(Number, int count, int stored_count) {
+    std::vector<double> numbers(stored_count);
+    for (double& number : numbers) number = static_cast<double>(values.read<Number>());
+    numbers.resize(count);
+    return numbers;
+  });
 }
 
 class GparamReader {
@@ -45,9 +23,9 @@ class GparamReader {
 
   Gparam read() {
     file_.take(gparam_signature.size());
-    version_ = file_.u32();
+    version_ = file_.read<std::uint32_t>();
     if (version_ != 3 && version_ != 5 && version_ != 6) fail("unsupported GPARAM version {}", version_);
-    Gparam gparam;
+    Gparam gparam{.version = version_};
     gparam.has_day_axis = file_.take(4)[1] != 0;
     const std::uint64_t group_count = file_.u32();
     file_.take(4);
@@ -78,11 +56,13 @@ class GparamReader {
     ByteReader record = file_.at(groups_ + offset, fmt::format("group {}", index));
     const std::uint64_t field_count = record.u32();
     ByteReader list = file_.at(field_lists_ + record.u32(), fmt::format("group {}'s list of fields", index));
-    Gparam::Group group{record.terminated_text(true)};
+    Gparam::Group group{.key = record.terminated_text(true), .record_offset = groups_ + offset};
     spend(record, 8 + group.key.size() + 12 * field_count);
     while (group.fields.size() < field_count) {
-      group.fields.push_back(read_field(
-          file_.at(fields_ + list.u32(), fmt::format("field {} of '{}'", group.fields.size(), group.key))));
+      const std::uint64_t at = fields_ + list.u32();
+      group.fields.push_back(
+          read_field(file_.at(at, fmt::format("field {} of '{}'", group.fields.size(), group.key))));
+      group.fields.back().record_offset = at;
     }
     return group;
   }
@@ -90,16 +70,14 @@ class GparamReader {
   Gparam::Field read_field(ByteReader record) {
     const std::uint64_t values_offset = values_ + record.u32();
     const std::uint64_t ids_offset = ids_ + record.u32();
-    const auto word = record.read<std::uint32_t>();
-    const int type = static_cast<int>(version_ == 6 ? word >> 16 & 0xFF : word & 0xFF);
-    const std::size_t count = version_ == 6 ? word & 0xFFFF : word >> 8 & 0xFF;
+    const auto [type, count] = FieldWord::of(record.read<std::uint32_t>(), version_);
     Gparam::Field field{record.terminated_text(true), type <= 8 || type == 11};
-    spend(record, field.key.size() + 4 * count);
+    spend(record, field.key.size() + std::uint64_t{4} * count);
     ByteReader values = file_.at(values_offset, fmt::format("the values of '{}'", field.key));
     ByteReader ids = file_.at(ids_offset, fmt::format("the value ids of '{}'", field.key));
     while (field.rows.size() < count) {
       field.rows.push_back({ids.read<std::int32_t>(), version_ >= 5 ? ids.read<float>() : 0,
-                            read_value_of_type(values, type)});
+                            read_value_of_type(values, type), field.rows.size()});
     }
     return field;
   }
@@ -119,7 +97,7 @@ class GparamReader {
 
   ByteReader file_;
   std::uint64_t budget_;
-  std::uint64_t version_ = 0;
+  std::uint32_t version_ = 0;
   std::uint64_t groups_ = 0, field_lists_ = 0, fields_ = 0, values_ = 0, ids_ = 0, extra_ids_ = 0;
 };
 
@@ -138,6 +116,20 @@ void put_in_order(Gparam& gparam) {
 }
 
 }  // namespace
+
+std::span<const Gparam::Row> Gparam::Field::rows_of(std::int32_t id) const {
+  return {std::ranges::lower_bound(rows, id, {}, &Row::id), std::ranges::upper_bound(rows, id, {}, &Row::id)};
+}
+
+const Gparam::Field* Gparam::Group::field(std::string_view field_key) const {
+  const auto found = std::ranges::find(fields, field_key, &Field::key);
+  return found != fields.end() ? &*found : nullptr;
+}
+
+const Gparam::Group* Gparam::group(std::string_view key) const {
+  const auto found = std::ranges::find(groups, key, &Group::key);
+  return found != groups.end() ? &*found : nullptr;
+}
 
 bool is_gparam(std::string_view bytes) {
   std::string start(bytes.substr(0, 1024));

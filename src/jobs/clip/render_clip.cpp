@@ -47,8 +47,8 @@ class ClipJob {
   void write_video(const OutputFormat& format) {
     // A clip has noise of its own. More would cost the encoder a tenth in size and a sixth in time.
     if (!subject_.chosen.look.output.is_given("dither")) job_.options.output.no_dither = true;
-    const Pipeline pipeline(subject_.chosen.look, subject_.scene.description(), {job_.target_for(format)},
-                            job_.files);
+    const Target target = job_.target_for(format);
+    plan(target);  // It reads the files that the recipe counts.
     const std::optional<std::string>& timecode = job_.options.time.timecode;
     const Provenance provenance{
         Provenance::source_key(job_.sources[0]),
@@ -63,7 +63,7 @@ class ClipJob {
                     SourceClip{probe_, frame_->tick_seconds, job_.options.output.keep_location});
     std::future<void> writing;  // Of the frame before, while this one renders.
     each_frame(FileReport::Status::encoded, probe_.picture.clip->frame_count, [&](FileReport& told) {
-      const VideoFrame frame = video_frame(pipeline, format, told.notes);
+      const VideoFrame frame = video_frame(plan(target), format, told.notes);
       if (writing.valid()) writing.get();
       writing =
           std::async(std::launch::async, [&video, frame, ticks = frame_->ticks] { video.add(frame, ticks); });
@@ -80,19 +80,21 @@ class ClipJob {
   void write_frames(const FramePattern& pattern) {
     const std::optional<std::vector<FrameNumber>> wanted = frames_in("frames", job_.options.batch.frames);
     if (wanted) last_frame_ = wanted->back();
-    const Pipeline metering(subject_.chosen.look, subject_.scene.description(),
-                            {job_.target_for(output_format_of(destination_.path))}, job_.files);
+    const Target target = job_.target_for(output_format_of(destination_.path));
     each_frame(
         FileReport::Status::rendered, wanted ? std::ssize(*wanted) : probe_.picture.clip->frame_count,
         [&](FileReport& told) {
+          const Pipeline& metering = plan(target);
           PictureJob own = job_;
-          own.clip_frame = timeline_.frame;
+          own.frame = timeline_.frame;
           own.timeline = timeline_;
           while (const std::optional<Measurement> measured = metering.measure(subject_.scene, own.timeline))
             own.timeline.readings.push_back(timeline_.follow(measured->meter, measured->stops));
           if (wanted && !std::ranges::binary_search(*wanted, timeline_.frame)) return false;
           told.output = pattern.path_of(timeline_.frame);
-          deliver(own, subject_, {told.output, Naming::typed_picture, true}, outputs_, told);
+          Subject now = subject_;
+          now.chosen.look = look_now();
+          deliver(own, now, {told.output, Naming::typed_picture, true}, outputs_, told);
           if (told.written.empty()) told.status = FileReport::Status::skipped;
           append(report_.written, told.written);
           return true;
@@ -101,6 +103,17 @@ class ClipJob {
   }
 
  private:
+  [[nodiscard]] Look look_now() const {
+    return subject_.chosen.look.at_frame(static_cast<double>(timeline_.frame));
+  }
+
+  /// Once, unless the look is keyed.
+  const Pipeline& plan(const Target& target) {
+    if (!pipeline_ || subject_.chosen.look.has_frame_keys())
+      pipeline_.emplace(look_now(), subject_.scene.description(), std::vector{target}, job_.files);
+    return *pipeline_;
+  }
+
   /// To the next frame, with the timeline brought up to it.
   bool advance() {
     const auto read = [this] { return origin_.blame([&] { return reader_->next(); }); };
@@ -181,6 +194,7 @@ class ClipJob {
   std::future<std::optional<ClipFrame>> reading_;
   std::optional<ClipFrame> frame_;
   Subject subject_;
+  std::optional<Pipeline> pipeline_;
   Timeline timeline_;
   ScenePeak peak_;
   std::optional<Glance> last_glance_;

@@ -37,8 +37,7 @@ LutTarget lut_target_named(const std::string& name) {
   return lut_targets()[index_of_option("target", name, bake_target_names())];
 }
 
-TableLook table_look_for(const BakeJob& job, const LutTarget& target, const InputFiles& files) {
-  Look look = choose_look(job.look, files).look;
+TableLook table_look_for(Look look, const BakeJob& job, const LutTarget& target, const InputFiles& files) {
   if (target.set_paper_white != nullptr) {
     target.set_paper_white(look, job.paper_white_nits);
   } else if (job.paper_white_nits) {
@@ -58,6 +57,7 @@ class Bake {
 
   Notes run(const OutputFiles& outputs) {
     outputs.check(job_.output, Naming::guarded);
+    check_exposure();
     choose_test_colours();
     if (space_name_ == "log") fit_shaper();
     Difference difference;
@@ -77,6 +77,19 @@ class Bake {
   }
 
  private:
+  /// A table that is fed a picture for a display gets light that has been exposed already.
+  void check_exposure() const {
+    if (space().is_for_scenes && !space().primaries) return;
+    constexpr double darkest_stops = -5;
+    const double white = space().primaries ? reference_white_nits / look_.light().nits_per_unit : 1;
+    const double stops = std::log2(white / scene_unit());
+    if (stops > darkest_stops) return;
+    wrong_call({"take its exposure out with", {"set"}},
+               "the look is for a scene in other units: it would put this input's white {:.1f} stops under "
+               "its own, and the table would be nearly black",
+               -stops);
+  }
+
   void choose_test_colours() {
     const bool takes_scenes = space().is_for_scenes || space().primaries;
     colours_ = takes_scenes ? compute(scene_test_colours(), [&](const Value& c) { return scene_light(c); })
@@ -243,11 +256,16 @@ Names bake_target_names() {
 std::string bake_target_extension(const std::string& target) { return lut_target_named(target).extension; }
 
 Notes bake(const BakeJob& job, const InputFiles& files) {
-  const LutTarget target = lut_target_named(job.target);
+  LutTarget target = lut_target_named(job.target);
   if (lower_case(job.output.extension().string()) != target.extension)
     wrong_call("the target {} is written as a {} file", target.name, target.extension);
   if (job.max_error && !(*job.max_error > 0)) wrong_option({"max_error"}, "it must be above 0");
-  return Bake(job, target, table_look_for(job, target, files)).run(OutputFiles(files, job.overwrite));
+  Look look = choose_look(job.look, files).look;
+  const Names on_part = target.take_part != nullptr ? target.take_part(look, target) : Names();
+  Notes report =
+      Bake(job, target, table_look_for(look, job, target, files)).run(OutputFiles(files, job.overwrite));
+  append(report, notes_of(Note::Kind::look, on_part));
+  return report;
 }
 
 }  // namespace tonemill

@@ -12,6 +12,7 @@ struct ImportJob {
   ImportOptions options = {};
   Path output = {};
   bool overwrite = false;
+  std::optional<std::string> element = {};  ///< For the look to take from each render.
 };
 
 /// Writes another program's settings as a look file. Returns what the user should know.

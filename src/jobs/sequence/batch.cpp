@@ -11,6 +11,7 @@
 #include "formats/video/writer.h"
 #include "jobs/sequence/film.h"
 #include "jobs/sequence/trace.h"
+#include "stages/keys.h"
 
 namespace tonemill {
 namespace {
@@ -263,16 +264,14 @@ std::vector<Item*> Batch::share_of(const std::vector<Item*>& all) const {
 }
 
 PictureJob Batch::job_for(const Item& item) const {
-  PictureJob own{{item.input.string()}, job.options, files.branch(), item.timeline};
+  PictureJob own{{item.input.string()}, job.options, files.branch(), item.timeline, item.number};
   if (is_video()) own.options.output = for_video(own.options.output);
-  const std::optional<double> to_hour = job.options.time.to_hour;
-  if (to_hour && item.clip->files.size() > 1) {
-    const FrameNumber first = *item.clip->files[0].number;
-    const double share = static_cast<double>(*item.number - first) /
-                         static_cast<double>(*item.clip->files.back().number - first);
-    double& hour = *own.options.look.import.hour;
-    hour = std::lerp(hour, *to_hour + (*to_hour < hour ? 24 : 0), share);  // Forward, through midnight.
-    if (hour > 24) hour -= 24;
+  if (const std::optional<double> to_hour = job.options.time.to_hour;
+      to_hour && item.clip->files.size() > 1) {
+    const double hour = *job.options.look.import.hour;
+    const Keys sweep{{*item.clip->files[0].number, hour},
+                     {*item.clip->files.back().number, *to_hour + (*to_hour < hour ? 24 : 0)}};  // Forward.
+    own.options.look.set.push_back("input.hour=" + keys_as_typed(sweep));
   }
   return own;
 }

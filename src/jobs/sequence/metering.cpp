@@ -18,7 +18,7 @@ Subject only_subject(const Batch& batch, const PictureJob& job) {
 
 /// A frame's look as planned for the first frame's picture, to learn about its meters without opening it.
 PlannedLook plan_like(const Batch& batch, const Item& item, const OpenFrame& first) {
-  if (!batch.job.options.time.to_hour) return first.pipeline.planned();
+  if (!first.subject.chosen.was_keyed) return first.pipeline.planned();
   const PictureJob job = batch.job_for(item);
   const Scene& scene = first.subject.scene;
   const Look look = choose_look(job.look_options(), job.files, &scene.file).look;
@@ -137,7 +137,7 @@ class SequenceMeter {
     Range range{HUGE_VAL, -HUGE_VAL};
     PlannedLook planned = plan_like(batch_, *items[0], first);
     for (std::size_t i = 0; i < items.size(); ++i) {
-      if (time_.to_hour) planned = plan_like(batch_, *items[i], first);
+      if (first.subject.chosen.was_keyed) planned = plan_like(batch_, *items[i], first);
       std::vector<double> stops = items[i]->timeline.readings;
       const double exposure = exposure_stops(planned, stops);
       stops.back() = measured[i].stops.value_or(stops.back());
@@ -186,7 +186,7 @@ double frames_per_second_of(const OpenFrame& first) {
 
 std::size_t count_meters(const Batch& batch, const std::vector<Item*>& frames, const OpenFrame& first) {
   std::size_t count = first.pipeline.planned().plan.meters.size();
-  if (!batch.job.options.time.to_hour) return count;
+  if (!first.subject.chosen.was_keyed) return count;
   for (const Item* item : frames) count = std::max(count, plan_like(batch, *item, first).plan.meters.size());
   return count;
 }

@@ -2,6 +2,8 @@
 
 #include "formats/corona/coffi.h"
 #include "formats/exr/exr.h"
+#include "products/corona/light_settings.h"
+#include "products/corona/operators.h"
 #include "products/corona/picture.h"
 #include "products/corona/settings.h"
 #include "products/look_choice.h"
@@ -12,7 +14,8 @@ namespace {
 ChosenLook import_corona_settings(const Names& paths, const ImageFile* image, const ImportOptions& options,
                                   const InputFiles& files) {
   const CoronaSettings settings = CoronaSettings::gather(image, paths, options, files);
-  const Imported imported = import_corona(settings.conf, settings.search);
+  Imported imported = import_corona(settings.conf, settings.search);
+  append(imported.notes, settings.on_lights);
   std::string name = image != nullptr && is_corona_file(*image) ? "from its Corona header" : "corona";
   if (!paths.empty()) name = paths[0];
   return {imported.look, name, notes_of(Note::Kind::look, imported.notes), settings.conf};
@@ -25,7 +28,7 @@ std::optional<ChosenLook> look_in_header(const ImageFile* image, const ImportOpt
   return is_corona ? std::optional(import_corona_settings({}, image, options, files)) : std::nullopt;
 }
 
-void check_corona_options(const ChosenLook& chosen, const ImageFile* image, const ImportOptions& options) {
+void check_corona_options(ChosenLook& chosen, const ImageFile* image, const ImportOptions& options) {
   if (options.corona.empty() || corona_settings_of(chosen) != nullptr ||
       (image != nullptr && is_corona_file(*image)))
     return;
@@ -41,6 +44,8 @@ ChosenLook raw_look_beside(const Look& mapped) {
   return raw;
 }
 
+bool is_coronas(const Step& step) { return step.stage->type.starts_with("corona."); }
+
 std::optional<std::vector<Subject>> open_elements(const Names& paths, const InputOptions& input,
                                                   const LookOptions& look, const InputFiles& files) {
   if (input.layer && !input.element.empty())
@@ -50,16 +55,24 @@ std::optional<std::vector<Subject>> open_elements(const Names& paths, const Inpu
     return std::nullopt;
 
   const ImageFile file = open_input(paths[0], {.input_space = input.input_space}, files);
-  const std::vector<Element> elements =
-      choose_elements(file, input.element.empty() ? Names{input.layer.value_or("BEAUTY")} : input.element);
   for (const std::string& path : paths) files.admit(path);
   const std::vector<RenderWeight> weights = render_weights(paths, input.weight);
-  const ChosenLook chosen = choose_look(look, files, &file);
+  ChosenLook chosen = choose_look(look, files, &file);
+  const std::vector<Element> elements = choose_elements(
+      file, input.element.empty() ? Names{input.layer.value_or(chosen.look.input.text_or("layer", "BEAUTY"))}
+                                  : input.element);
+
+  // The header's light, under the look's, under what is typed, unless the look has taken that in.
   const Conf* own_settings = corona_settings_of(chosen);
-  const Conf conf =
-      own_settings != nullptr ? *own_settings : CoronaSettings::gather(&file, {}, look.import, files).conf;
+  CoronaSettings light = CoronaSettings::gather(&file, {}, {}, files);
+  const Names on_lights = put_light_settings(chosen.look.input, light.conf);
+  if (own_settings == nullptr) light.add_typed(look.import.corona, files);
+  if (std::ranges::any_of(elements, &Element::is_light_mix))
+    append(chosen.notes, notes_of(Note::Kind::look, on_lights));
+  const Conf& conf = light.conf;
   // A look that the user names is wanted on the one layer that they name.
-  const bool maps_any_layer = input.element.empty() && names_a_look(look) && own_settings == nullptr;
+  const bool maps_any_layer =
+      input.element.empty() && names_a_look(look) && std::ranges::none_of(chosen.look.steps, is_coronas);
 
   std::vector<Subject> subjects;
   subjects.reserve(elements.size());
@@ -71,13 +84,27 @@ std::optional<std::vector<Subject>> open_elements(const Names& paths, const Inpu
   return subjects;
 }
 
-ExportedLook export_conf(const ChosenLook& chosen, const std::optional<std::string>& base,
-                         const InputFiles& files) {
-  Conf settings = corona_settings_of(chosen) != nullptr ? *corona_settings_of(chosen) : Conf();
-  if (base) settings = CoronaSettings::gather(nullptr, {*base}, {}, files).conf;
-  const ExportedConf exported = export_corona(chosen.look, settings);
-  return {"\uFEFF" + exported.conf.text(),
-          notes_of(Note::Kind::look, exported.notes)};  // As Corona writes it.
+ExportedLook export_conf(const LookOptions& options, const std::optional<std::string>& named_base,
+                         const Path& /*output*/, const InputFiles& files) {
+  const ChosenLook chosen = choose_look(options, files);
+  const Conf* own_settings = corona_settings_of(chosen);
+  std::optional<std::string> base = named_base;
+  if (!base && own_settings != nullptr && options.look && options.look != default_look) base = options.look;
+  const bool has_lines = base && !files.start(*base).starts_with(exr_signature);
+  const Conf before = base ? CoronaSettings::gather(nullptr, {*base}, {}, files).conf : Conf();
+
+  Conf start = own_settings != nullptr && !named_base ? *own_settings : before;
+  // A default that the base leaves out must be spelt where the look's own source says otherwise.
+  for (const Conf::Property& known : conf_defaults().properties) {
+    const bool is_flat = std::ranges::count(flat_properties(), known.name, &PropertyMapping::property) > 0;
+    const Conf::Property* own = own_settings != nullptr ? own_settings->find(known.name) : nullptr;
+    if (own != nullptr && !is_flat && start.find(known.name) == nullptr) start.set(*own);
+  }
+  const ExportedConf exported =
+      export_corona(chosen.look, start, has_lines ? Defaults::left_out : Defaults::written);
+  return {has_lines ? exported.conf.text_over(files.bytes(*base, max_conf_mib), before, modern_name)
+                    : "\uFEFF" + exported.conf.text(),  // As Corona writes it.
+          notes_of(Note::Kind::look, exported.notes), chosen.look.files(), true};
 }
 
 Facts describe_operator(const CoronaOperator& op) {
@@ -123,7 +150,7 @@ void describe_elements(const ImageFile& image, Facts& facts) {
   facts["look"] = "from its Corona header";
   facts["layers"] = Facts::array();
   for (const Element& element : elements_of(image)) {
-    facts["layers"].push_back(element.layer);
+    if (!element.is_alpha) facts["layers"].push_back(element.layer);
     facts["elements"][element.name] = element.is_tone_mapped ? "tone-mapped" : "raw";
   }
   facts.update(describe_conf(conf_of_header(image.attributes, image.path.string())));
@@ -136,8 +163,8 @@ Product corona_product() {
           .own_look = look_in_header,
           .holds_settings = holds_corona_settings,
           .import = import_corona_settings,
-          .check_options = check_corona_options,
-          .export_extension = ".conf",
+          .apply_options = check_corona_options,
+          .export_extensions = {".conf"},
           .export_look = export_conf,
           .describe_file = describe_settings,
           .describe_image = describe_elements};

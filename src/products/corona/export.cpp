@@ -1,10 +1,11 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
-#include <set>
-#include <sstream>
 
 #include "look/look_file.h"
 #include "products/corona/import.h"
-#include "products/corona/operators.h"
+#include "products/corona/light_settings.h"
+#include "products/corona/stack_export.h"
 
 namespace tonemill {
 namespace {
@@ -12,55 +13,6 @@ namespace {
 const Names spatial_order{"corona.bloom_glare", "corona.blur", "corona.sharpen"};
 
 bool is_spatial(const Step& step) { return std::ranges::count(spatial_order, step.stage->type) > 0; }
-
-CoronaOperator::Field field_of(const OperatorMapping::Field& mapping, const Step& step) {
-  const Arguments& args = step.args;
-  CoronaOperator::Field field{mapping.name, mapping.type};
-  if (mapping.key == "corona_path") {
-    // Corona's own path stays for as long as it names the same file.
-    field.text = args.text_or("corona_path", "");
-    const Path file = args.text_or("file", "");
-    if (!file.empty() && !lower_case(field.text).ends_with(lower_case(file.filename().string())))
-      field.text = with_forward_slashes(absolute_path(file));
-  } else if (mapping.key == "space") {
-    if (args.text("space") == "linear") fail("Corona's file has no field for a LUT in linear space");
-    field.numbers = {args.text("space") == "log" ? 1.0 : 0.0};
-  } else {
-    field.numbers = std::holds_alternative<Numbers>(args[mapping.key]) ? args.numbers(mapping.key)
-                                                                       : Numbers{args.number(mapping.key)};
-  }
-  return field;
-}
-
-CoronaOperator operator_of(const Step& step, Names& assumed) {
-  const auto mapping = std::ranges::find_if(operator_mappings(), [&](const OperatorMapping& each) {
-    return "corona." + each.stage == step.stage->type;
-  });
-  if (mapping == operator_mappings().end())
-    fail({"otherwise, leave it out with", {"set", step.id + ".enabled=false"}},
-         "Corona has no such operator, so bake it to a LUT for corona.lut");
-  if (mapping->schema == OperatorMapping::Schema::unknown)
-    fail("how Corona stores this operator is not known, so a changed stack that holds it cannot be written");
-  if (!step.input.empty()) fail("Corona's operators each read the one before");
-  if (mapping->schema == OperatorMapping::Schema::assumed) assumed.push_back(mapping->name);
-  CoronaOperator op{mapping->name};
-  std::istringstream(step.args.text_or("tag", "")) >> op.entity >> op.id;
-  if (mapping->has_switch) op.fields.push_back({"enabled", "bool", {step.enabled ? 1.0 : 0.0}});
-  for (const OperatorMapping::Field& field : mapping->fields) op.fields.push_back(field_of(field, step));
-  return op;
-}
-
-/// Gives numbers of their own to operators that are new or copied.
-void number_operators(std::vector<CoronaOperator>& stack) {
-  std::set<std::uint64_t> used{0};
-  std::uint64_t next = 1000000;
-  for (CoronaOperator& op : stack) {
-    if (used.insert(op.entity).second) continue;
-    while (std::ranges::count(stack, next, &CoronaOperator::entity) > 0) ++next;
-    used.insert(op.entity = next);
-    op.id = static_cast<std::int32_t>(next * 2654435761U);
-  }
-}
 
 /// The operators alone, as text, to tell whether they have changed.
 std::string stack_text(Look look) {
@@ -75,7 +27,7 @@ std::string stack_text(Look look) {
 }
 
 bool holds_stack_of(const Conf& base, const Look& look) {
-  if (base.find("colorMap.pipeline") == nullptr) return false;
+  if (!has_chain(base)) return false;
   CoronaSearch search{.skip_missing = true};
   for (const Step& step : look.steps) {
     if (step.stage->type == "corona.lut" && step.args.has("file"))
@@ -86,11 +38,12 @@ bool holds_stack_of(const Conf& base, const Look& look) {
 
 class CoronaExport {
  public:
-  CoronaExport(const Look& look, const Conf& base) : look_(look), result_{base} {}
+  CoronaExport(const Look& look, const Conf& base, Defaults defaults)
+      : look_(look), defaults_(defaults), result_{base} {}
 
   ExportedConf run() && {
     check_order();
-    for (const PropertyMapping& flat : flat_properties()) result_.conf.erase(flat.property);
+    for (const PropertyMapping& flat : flat_properties()) update_flat(flat);
     if (!holds_stack_of(result_.conf, look_)) write_stack();
     for (const PropertyMapping& mapping : stage_properties()) {
       if (const Step* step = find("corona." + mapping.stage); step != nullptr && mapping.key != "enabled") {
@@ -100,6 +53,9 @@ class CoronaExport {
       }
     }
     write_switches();
+    append(result_.notes, put_light_settings(look_.input, result_.conf));
+    if (look_.has_frame_keys())
+      result_.notes.emplace_back("Corona's settings hold no keys by frame, so the first were taken");
     if (look_.output.text_or("encoding", "srgb") != "gamma")
       result_.notes.emplace_back("Corona shows the picture with a pure gamma, not this look's encoding");
     if (look_.output.number("gamma") != result_.conf.number("colorMap.gamma").value_or(2.2))
@@ -122,9 +78,33 @@ class CoronaExport {
   }
 
   void set(const std::string& name, double value) {
+    std::optional<double> now = result_.conf.number(name);
+    if (!now && defaults_ == Defaults::left_out) now = conf_defaults().number(name);
+    if (now && shortest(*now) == shortest(value)) return;
     const std::string& type = conf_defaults().find(name)->type;
     const std::string flag = value != 0 ? "true" : "false";
     result_.conf.set({type, name, type == "Bool" ? flag : fmt::format("{:.9g}", static_cast<float>(value))});
+  }
+
+  /// Such a key would overrule the stack, so it must agree with it.
+  void update_flat(const PropertyMapping& flat) {
+    const Conf::Property* old = result_.conf.find(flat.property);
+    if (old == nullptr) return;
+    const Step* step = step_for_flat(look_, flat);
+    Conf::Property now = *conf_defaults().find(flat.property);
+    if (step != nullptr && flat.key == "enabled") {
+      now.value = to_text(step->enabled);
+    } else if (step != nullptr) {
+      const CoronaOperator::Field field = field_of({"", flat.key}, *step);
+      now.value = field.numbers.empty() ? field.text : fmt::format("{}", fmt::join(field.numbers, " "));
+    }
+    Conf wanted;
+    wanted.set(now);
+    const bool is_same = flat.key == "corona_path"
+                             ? step == nullptr || now.value == old->value
+                             : std::ranges::equal(*wanted.numbers(now.name), *result_.conf.numbers(now.name),
+                                                  {}, shortest, shortest);
+    if (!is_same) result_.conf.set(now);
   }
 
   void check_order() const {
@@ -149,11 +129,14 @@ class CoronaExport {
   void write_stack() {
     std::vector<CoronaOperator> stack;
     Names assumed;
+    const std::vector<CoronaOperator> base = has_stack(result_.conf)
+                                                 ? decode_coffi(result_.conf.find("colorMap.pipeline")->value)
+                                                 : std::vector<CoronaOperator>();
     for (const Step& step : look_.steps) {
       const bool can_be_off =
           step.stage->type.starts_with("corona.") && step.stage->type.find("srgb") == std::string::npos;
       if (is_spatial(step) || (!step.enabled && !can_be_off)) continue;
-      stack.push_back(Origin{step.id}.blame([&] { return operator_of(step, assumed); }));
+      stack.push_back(Origin{step.id}.blame([&] { return operator_of(step, base, assumed); }));
     }
     number_operators(stack);
     set("colorMap.enabled", 1);
@@ -179,11 +162,14 @@ class CoronaExport {
   }
 
   const Look& look_;
+  Defaults defaults_;
   ExportedConf result_;
 };
 
 }  // namespace
 
-ExportedConf export_corona(const Look& look, const Conf& base) { return CoronaExport(look, base).run(); }
+ExportedConf export_corona(const Look& look, const Conf& base, Defaults defaults) {
+  return CoronaExport(look, base, defaults).run();
+}
 
 }  // namespace tonemill

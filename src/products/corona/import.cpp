@@ -4,35 +4,23 @@
 #include <cmath>
 
 #include "look/look_file.h"
+#include "products/corona/light_settings.h"
 #include "products/corona/operators.h"
 
 namespace tonemill {
 namespace {
 
-bool has_stack(const Conf& conf) {
-  return conf.find("colorMap.pipeline") != nullptr && !conf.find("colorMap.pipeline")->value.empty();
-}
-
-void drop_flat_properties(Conf& conf) {
-  for (const PropertyMapping& flat : flat_properties()) conf.erase(flat.property);
-}
-
-/// The names of the alpha releases, and of scripts, as today's.
 Conf with_modern_names(const Conf& old) {
-  const std::map<std::string, std::string> renamed{{"colormapping.exposure", "colorMap.simpleExposure"},
-                                                   {"colormapping.scenetemperature", "colorMap.colorTemp"},
-                                                   {"vignette.intensity", "colorMap.vignette.intensity"}};
   Conf conf;
   for (Conf::Property property : old.properties) {
-    const std::string name = lower_case(property.name);
-    if (name.starts_with("colormapping.")) property.name.erase(8, 4);
-    if (renamed.contains(name)) property.name = renamed.at(name);
+    property.name = modern_name(property.name);
     conf.set(property);
   }
   const auto balance = [&](char channel) {
     return conf.number(fmt::format("colorMap.{}Balance", channel)).value_or(1);
   };
-  if (const Conf::Property* red = conf.find("colorMap.rBalance")) {
+  if (const Conf::Property* red = conf.find("colorMap.rBalance");
+      red != nullptr && conf.find("colorMap.tint") == nullptr) {
     conf.set({"Vec3", "colorMap.tint", fmt::format("{} {} {}", balance('r'), balance('g'), balance('b')),
               red->place});
   }
@@ -90,15 +78,21 @@ class CoronaImport {
       add_stack();
     } else {
       for (const Step& step : usual.steps) look().add(step.stage->type);
-      imported_.notes.emplace_back("the settings hold no operator stack, so the default one is used");
+      imported_.notes.emplace_back(
+          has_chain(conf_)
+              ? "the settings are from before the operator stack, and the order of their operators is assumed"
+              : "the settings hold no operator stack, so the default one is used");
     }
     for (const PropertyMapping& mapping : flat_properties()) apply_flat(mapping);
+    if (has_chain(conf_) && !has_stack(conf_)) look().remove("corona.aces_ot");  // It came with the stack.
     for (const PropertyMapping& mapping : stage_properties()) {
       for (Step& step : look().steps) {
         if (step.stage->type == "corona." + mapping.stage) apply(mapping, step);
       }
     }
     apply_aperture();
+    name_what_is_not_applied();
+    take_light_settings(conf_, look().input);
     if (const std::optional<double> gamma = conf_.number("colorMap.gamma"))
       blame("colorMap.gamma").blame([&] { look().output.set("gamma", shortest(*gamma)); });
     for (Step& step : look().steps) {
@@ -128,19 +122,6 @@ class CoronaImport {
         if (op.name != "Identity") Origin{op.name}.blame([&] { add_operator(op); });
       }
     });
-  }
-
-  /// By its name or, where the names are only assumed and the count fits, by its place.
-  static const CoronaOperator::Field* field_for(const CoronaOperator& op, const OperatorMapping& mapping,
-                                                std::size_t index) {
-    if (const CoronaOperator::Field* named = op.field(mapping.fields[index].name)) return named;
-    const auto is_named = [&](const OperatorMapping::Field& field) {
-      return op.field(field.name) != nullptr;
-    };
-    const bool by_place = mapping.schema != OperatorMapping::Schema::seen &&
-                          op.fields.size() == mapping.fields.size() + 1 &&
-                          std::ranges::none_of(mapping.fields, is_named);
-    return by_place ? &op.fields[index + 1] : nullptr;
   }
 
   void add_operator(const CoronaOperator& op) {
@@ -186,8 +167,8 @@ class CoronaImport {
   /// last.
   void apply_flat(const PropertyMapping& mapping) {
     if (conf_.find(mapping.property) == nullptr) return;
-    Step* step = first(mapping.stage);
-    if (step == nullptr && mapping.stage == "white_balance") step = first("white_balance_improved");
+    const Step* there = step_for_flat(look(), mapping);
+    Step* step = there != nullptr ? &look().step(there->id) : nullptr;
     if (step == nullptr) {
       if (mapping.stage == "lut" && mapping.key != "enabled") return;
       if (conf_.numbers(mapping.property) == conf_defaults().numbers(mapping.property)) return;
@@ -213,6 +194,18 @@ class CoronaImport {
     }
   }
 
+  void name_what_is_not_applied() {
+    const Conf::Property* denoiser = conf_.find("denoise.filterType");
+    if (denoiser != nullptr && denoiser->value != "0" && lower_case(denoiser->value) != "none")
+      imported_.notes.push_back(
+          fmt::format("read but not applied: denoise.filterType = {}; Tonemill runs no denoiser, and only "
+                      "blends in what a render holds",
+                      excerpt(denoiser->value)));
+    if (conf_.flag("lensEffects.useLegacyEffect").value_or(false))
+      imported_.notes.emplace_back(
+          "read but not applied: lensEffects.useLegacyEffect; only the newer bloom and glare are known");
+  }
+
   void locate_lut(Step& step) {
     if (!step.args.has("corona_path")) {
       step.enabled = false;  // Corona's operator with no file chosen.
@@ -233,6 +226,29 @@ class CoronaImport {
 };
 
 }  // namespace
+
+std::string modern_name(const std::string& name) {
+  const std::map<std::string, std::string> renamed{{"colormapping.exposure", "colorMap.simpleExposure"},
+                                                   {"colormapping.scenetemperature", "colorMap.colorTemp"},
+                                                   {"vignette.intensity", "colorMap.vignette.intensity"}};
+  const std::string plain = lower_case(name);
+  if (renamed.contains(plain)) return renamed.at(plain);
+  return plain.starts_with("colormapping.") ? std::string(name).erase(8, 4) : name;
+}
+
+bool has_stack(const Conf& conf) {
+  return conf.find("colorMap.pipeline") != nullptr && !conf.find("colorMap.pipeline")->value.empty();
+}
+
+bool has_chain(const Conf& conf) {
+  return has_stack(conf) || std::ranges::any_of(flat_properties(), [&](const PropertyMapping& flat) {
+           return conf.find(flat.property) != nullptr;
+         });
+}
+
+void drop_flat_properties(Conf& conf) {
+  for (const PropertyMapping& flat : flat_properties()) conf.erase(flat.property);
+}
 
 void override_conf(Conf& conf, const Conf& later) {
   if (has_stack(later)) drop_flat_properties(conf);

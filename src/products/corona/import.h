@@ -6,6 +6,14 @@
 
 namespace tonemill {
 
+/// A name of the alpha releases, or of scripts, as today's.
+std::string modern_name(const std::string& name);
+
+bool has_stack(const Conf& conf);
+/// A stack, or any of the flat keys that came before it.
+bool has_chain(const Conf& conf);
+void drop_flat_properties(Conf& conf);
+
 /// Puts `later` over `conf`. A later stack also replaces the earlier settings of single operators.
 void override_conf(Conf& conf, const Conf& later);
 
@@ -24,7 +32,10 @@ struct ExportedConf {
   Names notes = {};
 };
 
-/// A look of Corona's stages, over the settings in `base` that a look does not hold.
-ExportedConf export_corona(const Look& look, const Conf& base);
+/// What to do about a property that the base lacks, and that the look leaves at Corona's default.
+enum class Defaults { written, left_out };
+
+/// A look of Corona's stages, over the settings in `base`, of which only what differs is changed.
+ExportedConf export_corona(const Look& look, const Conf& base, Defaults defaults = Defaults::written);
 
 }  // namespace tonemill

@@ -1,5 +1,7 @@
 #include "products/corona/operators.h"
 
+#include <algorithm>
+
 namespace tonemill {
 
 const std::vector<OperatorMapping>& operator_mappings() {
@@ -46,6 +48,16 @@ const std::vector<OperatorMapping>& operator_mappings() {
   return all;
 }
 
+const CoronaOperator::Field* field_for(const CoronaOperator& op, const OperatorMapping& mapping,
+                                       std::size_t index) {
+  if (const CoronaOperator::Field* named = op.field(mapping.fields[index].name)) return named;
+  const auto is_named = [&](const OperatorMapping::Field& field) { return op.field(field.name) != nullptr; };
+  const bool by_place = mapping.schema != OperatorMapping::Schema::seen &&
+                        op.fields.size() == mapping.fields.size() + 1 &&
+                        std::ranges::none_of(mapping.fields, is_named);
+  return by_place ? &op.fields[index + 1] : nullptr;
+}
+
 const std::vector<PropertyMapping>& stage_properties() {
   static const std::vector<PropertyMapping> all{
       {"bloomGlare.enabled", "bloom_glare", "enabled"},
@@ -87,6 +99,15 @@ const std::vector<PropertyMapping>& flat_properties() {
       {"colorMap.lut.opacity", "lut", "opacity"},
       {"colorMap.lut.convertToLog", "lut", "space"}};
   return all;
+}
+
+const Step* step_for_flat(const Look& look, const PropertyMapping& flat) {
+  for (const std::string& type : {"corona." + flat.stage, "corona." + flat.stage + "_improved"}) {
+    const auto found =
+        std::ranges::find_if(look.steps, [&](const Step& step) { return step.stage->type == type; });
+    if (found != look.steps.end()) return &*found;
+  }
+  return nullptr;
 }
 
 }  // namespace tonemill

@@ -32,6 +32,10 @@ struct OperatorMapping {
 
 const std::vector<OperatorMapping>& operator_mappings();
 
+/// By its name or, where the names are only assumed and the count fits, by its place.
+const CoronaOperator::Field* field_for(const CoronaOperator& op, const OperatorMapping& mapping,
+                                       std::size_t index);
+
 struct PropertyMapping {
   std::string property;
   std::string stage;
@@ -43,5 +47,8 @@ const std::vector<PropertyMapping>& stage_properties();
 
 /// Those from before Corona had a stack. Each sets the first operator of its kind.
 const std::vector<PropertyMapping>& flat_properties();
+
+/// The one that a flat key sets, or null.
+const Step* step_for_flat(const Look& look, const PropertyMapping& flat);
 
 }  // namespace tonemill

@@ -37,6 +37,7 @@ class ElementMixer {
       : conf_(conf), options_(options), files_(files), first_(first) {}
 
   Value colour_of(const ImageFile& file, const Element& element) {
+    if (element.is_alpha) return rgb(1, 1, 1) * alpha_of(file, element.layer);
     std::vector<Element> lights = elements_of(file);
     std::erase_if(lights, [](const Element& each) { return !each.is_light(); });
     return element.is_light_mix() && !lights.empty() ? light_mix(file, lights) : denoised(file, element);
@@ -145,7 +146,8 @@ std::vector<Element> choose_elements(const ImageFile& file, const Names& pattern
   for (const std::string& typed : patterns) {
     const std::string pattern = lower_case(typed);
     const auto matches = [&](const Element& element) {
-      return matches_pattern(pattern, lower_case(element.name)) || pattern == lower_case(element.layer);
+      return matches_pattern(pattern, lower_case(element.name)) ||
+             (!element.is_alpha && pattern == lower_case(element.layer));
     };
     if (std::ranges::none_of(all, matches)) {
       const auto hidden = std::ranges::find(file.layers, typed);
@@ -155,7 +157,10 @@ std::vector<Element> choose_elements(const ImageFile& file, const Names& pattern
                                                    : Element{"LightMix", all[0].layer, "LightMix", true});
     }
     std::ranges::copy_if(all, std::back_inserter(chosen), [&](const Element& element) {
-      return matches(element) && std::ranges::count(chosen, element.layer, &Element::layer) == 0;
+      const auto is_the_same = [&](const Element& other) {
+        return other.layer == element.layer && other.name == element.name;
+      };
+      return matches(element) && std::ranges::count_if(chosen, is_the_same) == 0;
     });
   }
   return chosen;
@@ -183,7 +188,9 @@ ImageFile open_element(const Names& paths, const std::vector<RenderWeight>& weig
                        const Conf& conf, const InputOptions& options, const InputFiles& files) {
   ImageFile first = open_input(
       paths[0], {.layer = element.layer, .input_space = options.input_space, .wrap = options.wrap}, files);
-  if (element.is_light_mix()) first.layer = element.name;
+  const bool is_computed = element.is_light_mix() || element.is_alpha;
+  if (is_computed) first.layer = element.name;
+  if (element.is_alpha) first.alpha = Alpha::none;
   ElementMixer mixer(conf, options, files, first);
   Value colour = 0;
   Value alpha = 0;
@@ -197,7 +204,7 @@ ImageFile open_element(const Names& paths, const std::vector<RenderWeight>& weig
   }
   std::vector<Value> channels{colour / max(total, 1e-20)};
   if (first.alpha != Alpha::none) channels.push_back(alpha / max(total, 1e-20));
-  return mixer.finish(channels, element.is_light_mix());
+  return mixer.finish(channels, is_computed);
 }
 
 }  // namespace tonemill

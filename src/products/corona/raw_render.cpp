@@ -11,8 +11,11 @@ Notes write_raw_render(const Names& paths, const Names& weights, const ImportOpt
   for (const std::string& path : paths) open_image(files.admit(path));  // For its checks.
   const CoronaSettings settings = CoronaSettings::gather(&first, {}, options, files);
   ExportedConf changed;
-  if (!options.corona.empty())
-    changed = export_corona(import_corona(settings.conf, settings.search).look, settings.conf);
+  if (!options.corona.empty()) {
+    Conf base = settings.conf;
+    drop_flat_properties(base);  // A header's stack wins over them, so it must hold their values.
+    changed = export_corona(import_corona(settings.conf, settings.search).look, base);
+  }
   const std::unique_ptr<AtomicFile> file = outputs.beside(files).create(output, Naming::guarded);
   write_merged_exr(*file, paths, render_weights(paths, weights), changed.conf.attributes());
   outputs.commit(*file, Naming::guarded);

@@ -2,9 +2,21 @@
 
 #include "formats/corona/elements.h"
 #include "formats/exr/exr.h"
+#include "look/look_file.h"
+#include "products/corona/light_settings.h"
 
 namespace tonemill {
 namespace {
+
+Conf conf_of_image(const ImageFile& image, const std::string& name) {
+  Conf conf = conf_of_header(image.attributes, name);
+  Names lights;
+  for (const Element& element : elements_of(image)) {
+    if (element.is_light()) lights.push_back(element.name);
+  }
+  name_lights(conf, lights);
+  return conf;
+}
 
 Conf conf_in(const std::string& path, const InputFiles& files) {
   if (!files.start(path).starts_with(exr_signature)) {
@@ -15,7 +27,7 @@ Conf conf_in(const std::string& path, const InputFiles& files) {
   return files.once<Conf>("header " + path, [&](const InputFiles& own) {
     const ImageFile image = open_image(own.admit(path));
     if (!is_corona_file(image)) fail("{}: its header holds no Corona settings", path);
-    return conf_of_header(image.attributes, path);
+    return conf_of_image(image, path);
   });
 }
 
@@ -48,24 +60,38 @@ bool holds_corona_settings(const Path& path, const std::string& start) {
 CoronaSettings CoronaSettings::gather(const ImageFile* image, const Names& paths,
                                       const ImportOptions& options, const InputFiles& files) {
   CoronaSettings settings{.search = {{options.lut_dir.begin(), options.lut_dir.end()}, options.skip_missing}};
-  const auto add_file = [&](const std::string& path) {
-    override_conf(settings.conf, conf_in(path, files));
-    settings.search.lut_folders.push_back(Path(path).parent_path());
-  };
   if (image != nullptr) {
-    settings.conf = conf_of_header(image->attributes, image->path.string());
+    settings.conf = conf_of_image(*image, image->path.string());
     settings.search.lut_folders.push_back(image->path.parent_path());
   }
-  for (const std::string& path : paths) add_file(path);
-  for (const std::string& item : options.corona) {
+  for (const std::string& path : paths) settings.add_file(path, files);
+  settings.add_typed(options.corona, files);
+  return settings;
+}
+
+void CoronaSettings::add_file(const std::string& path, const InputFiles& files) {
+  Conf later = conf_in(path, files);
+  if (names_its_lights(later) && names_its_lights(conf)) {
+    append(on_lights, put_lights(lights_of(later), conf));
+    drop_lights(later);
+  }
+  override_conf(conf, later);
+  search.lut_folders.push_back(Path(path).parent_path());
+}
+
+void CoronaSettings::add_typed(const Names& items, const InputFiles& files) {
+  for (const std::string& item : items) {
     std::error_code ignored;
     if (item.find('=') == std::string::npos || exists(Path(item), ignored)) {
-      add_file(item);
-    } else {
-      override_conf(settings.conf, property_of(item));
+      add_file(item, files);
+      continue;
     }
+    const Conf property = property_of(item);
+    // One typed key changes the default stack, where a file of them would be a chain of its own.
+    if (has_chain(property) && !has_chain(conf))
+      conf.set(*export_corona(built_in_look("corona"), {}).conf.find("colorMap.pipeline"));
+    override_conf(conf, property);
   }
-  return settings;
 }
 
 }  // namespace tonemill

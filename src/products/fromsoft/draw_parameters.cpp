@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/fail.h"
+#include "core/text.h"
 
 namespace tonemill {
 namespace {
@@ -16,19 +17,14 @@ struct KeysAround {
   float weight;
 };
 
-/// Of the rows with value id 0, if there are any.
-std::optional<KeysAround> keys_around(const Gparam& file, const Gparam::Field& field, float hour) {
-  const auto bound = [&](int id) { return std::ranges::lower_bound(field.rows, id, {}, &Gparam::Row::id); };
-  const std::span rows(bound(0), bound(1));
-  if (rows.empty()) return std::nullopt;
-  const float period = file.has_day_axis ? 24 : file.period;
-  float t = hour;
-  if (period > 0 && t > period) t -= period * (std::ceil(t / period) - 1);
-  if (file.has_day_axis) t -= file.axis_offset_hours;
-  if (t < 0) t += period;
+float period_of(const Gparam& file) { return file.has_day_axis ? 24 : file.period; }
 
+std::optional<KeysAround> keys_around(const Gparam& file, std::span<const Gparam::Row> rows, float hour) {
+  if (rows.empty()) return std::nullopt;
+  const float period = period_of(file);
+  const float t = time_on_axis(file, hour);
   for (const Gparam::Row& row : rows) {
-    if (std::abs(row.time - t) <= 0.001F) return KeysAround{&row, &row, 0};
+    if (std::abs(row.time - t) <= key_reach_hours) return KeysAround{&row, &row, 0};
   }
   const Gparam::Row* first = &rows.front();
   const Gparam::Row* last = &rows.back();
@@ -66,8 +62,7 @@ MergedField value_at(Game game, const FieldName& name, const Gparam::Field& fiel
   MergedField result{a};
   if (name.kind == FieldKind::name) {
     const double share = std::clamp(keys.weight, 0.0F, 1.0F);
-    result.shares[a[0]] += 1 - share;
-    result.shares[b[0]] += share;
+    result.shares = {{a[0], 1 - share}, {b[0], share}};
     return result;
   }
   for (std::size_t i = 0; i < a.size(); ++i) {
@@ -81,13 +76,12 @@ MergedField value_at(Game game, const FieldName& name, const Gparam::Field& fiel
 
 /// One file's say, or none if the field falls through to the banks below. An empty value hides those banks
 /// behind a default that we do not know.
-std::optional<MergedField> say_of(Game game, const Gparam& file, const FieldName& name, float hour) {
-  const auto group = std::ranges::find(file.groups, name.group, &Gparam::Group::key);
-  if (group == file.groups.end() || group->fields.empty()) return std::nullopt;
-  const auto field = std::ranges::find(group->fields, name.key, &Gparam::Field::key);
-  const auto keys = field != group->fields.end() ? keys_around(file, *field, hour) : std::nullopt;
-  if (keys && (!group->has_id_list || std::ranges::count(group->active_ids, 0) > 0))
-    return value_at(game, name, *field, *keys);
+std::optional<MergedField> say_of(Game game, const Bank& bank, const FieldName& name, float hour) {
+  const Gparam::Group* group = bank.file.group(name.group);
+  if (group == nullptr || group->fields.empty()) return std::nullopt;
+  const Gparam::Field* field = group->field(name.key);
+  const auto keys = field != nullptr ? keys_around(bank.file, rows_in_use(bank, *field), hour) : std::nullopt;
+  if (keys && is_active(*group, keys->before->id)) return value_at(game, name, *field, *keys);
   if (!keys && (group->inherits || !group->has_id_list)) return std::nullopt;
   return name.built_in ? MergedField{{*name.built_in}} : MergedField{};
 }
@@ -95,10 +89,40 @@ std::optional<MergedField> say_of(Game game, const Gparam& file, const FieldName
 void add_share(MergedField& sum, const MergedField& part, double share) {
   sum.value.resize(std::max(sum.value.size(), part.value.size()));
   for (std::size_t i = 0; i < part.value.size(); ++i) sum.value[i] += share * part.value[i];
-  for (const auto& [id, own_share] : part.shares) sum.shares[id] += share * own_share;
+  for (const auto& [id, own_share] : part.shares) {
+    auto known = std::ranges::find(sum.shares, id, &std::pair<double, double>::first);
+    if (known == sum.shares.end()) known = sum.shares.insert(known, {id, 0});
+    known->second += share * own_share;
+  }
 }
 
 }  // namespace
+
+float time_on_axis(const Gparam& file, float hour) {
+  const float period = period_of(file);
+  float t = hour;
+  if (period > 0 && t > period) t -= period * (std::ceil(t / period) - 1);
+  if (file.has_day_axis) t -= file.axis_offset_hours;
+  return t < 0 ? t + period : t;
+}
+
+std::vector<double> hours_at(const Gparam& file, float time) {
+  const double period = period_of(file) > 0 ? std::max(period_of(file), 0.25F) : HUGE_VAL;
+  const double first = shortest(std::fmod(time + (file.has_day_axis ? file.axis_offset_hours : 0), period));
+  std::vector<double> hours;
+  for (double hour = first; hour <= 24; hour += period) {  // NOLINT(clang-analyzer-security.FloatLoopCounter)
+    if (hour >= 0) hours.push_back(hour);
+  }
+  return hours;
+}
+
+std::span<const Gparam::Row> rows_in_use(const Bank& bank, const Gparam::Field& field) {
+  return field.rows_of(field.rows_of(bank.value_id).empty() ? 0 : bank.value_id);
+}
+
+bool is_active(const Gparam::Group& group, std::int32_t id) {
+  return !group.has_id_list || std::ranges::count(group.active_ids, id) > 0;
+}
 
 std::optional<MergedField> merge_field(Game game, const std::vector<Bank>& banks, const FieldName& name,
                                        float hour) {
@@ -107,8 +131,7 @@ std::optional<MergedField> merge_field(Game game, const std::vector<Bank>& banks
   MergedField merged;
   double left = 1;
   for (auto bank = banks.rbegin(); bank != banks.rend() && left > 0; ++bank) {
-    const std::optional<MergedField> say =
-        bank->weight > 0 ? say_of(game, bank->file, name, hour) : std::nullopt;
+    const std::optional<MergedField> say = bank->weight > 0 ? say_of(game, *bank, name, hour) : std::nullopt;
     if (!say) continue;
     if (say->value.empty()) break;
     const double share =

@@ -1,12 +1,18 @@
 #include "products/fromsoft/fromsoft.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <any>
 #include <map>
+#include <set>
 
 #include "formats/fromsoft/dcx.h"
+#include "formats/fromsoft/gparam_layout.h"
 #include "formats/fromsoft/tpf.h"
-#include "products/fromsoft/import.h"
+#include "products/fromsoft/export.h"
+#include "products/fromsoft/strip_part.h"
+#include "products/look_choice.h"
 
 namespace tonemill {
 namespace {
@@ -24,8 +30,8 @@ std::string map_of(const Names& paths) {
   return map;
 }
 
-std::vector<Bank> read_banks(const Names& paths, const std::vector<double>& weights,
-                             const InputFiles& files) {
+std::vector<Bank> read_banks(const Names& paths, const ImportOptions& options, const InputFiles& files) {
+  const std::vector<double>& weights = options.weights;
   if (!weights.empty() && weights.size() != paths.size())
     wrong_option({"weights"}, "it needs one number for each file");
   std::vector<Bank> banks;
@@ -33,34 +39,68 @@ std::vector<Bank> read_banks(const Names& paths, const std::vector<double>& weig
     const double weight = weights.empty() ? 1 : weights[banks.size()];
     if (!(weight >= 0)) wrong_call("a weight cannot be {}", weight);
     const std::string bytes = files.bytes(path, max_game_file_mib);
-    banks.push_back({Origin{path}.blame([&] { return parse_gparam(unwrap_dcx(bytes)); }), weight});
+    banks.push_back({Origin{path}.blame([&] { return parse_gparam(unwrap_dcx(bytes)); }), weight,
+                     options.value_id.value_or(0)});
   }
   return banks;
 }
 
+/// Lists them where there is a choice, and refuses one that no file has.
+Notes notes_on_value_ids(const Names& paths, const std::vector<Bank>& banks, std::optional<int> chosen) {
+  Notes notes;
+  std::set<std::int32_t> all;
+  for (std::size_t i = 0; i < banks.size(); ++i) {
+    const std::vector<std::int32_t> ids = value_ids_of(banks[i].file);
+    all.insert(ids.begin(), ids.end());
+    if (chosen || ids.empty() || ids == std::vector{0}) continue;
+    notes.push_back(
+        {Note::Kind::look,
+         {fmt::format(
+              "{} has the value IDs {}; {}", paths[i], fmt::join(ids, ", "),
+              std::ranges::count(ids, 0) > 0 ? "0 was taken" : "as none is 0, none of its values was taken"),
+          {{"pick one with", {"value_id"}}}}});
+  }
+  if (chosen && !all.contains(*chosen))
+    wrong_option({"value_id", std::to_string(*chosen)},
+                 fmt::format("the value IDs are {}", fmt::join(all, ", ")));
+  return notes;
+}
+
+Game game_named(const std::string& name) {
+  return static_cast<Game>(index_of_option("game", name, game_names()));
+}
+
+/// As one of the game's own values.
+void set_all_day(Step& step, const std::string& key, const Setting& value) {
+  step.args.set(key, value);
+  if (!step.day.empty()) step.day[key] = {{0, value}};
+}
+
 ChosenLook import_gparams(const Names& paths, const ImageFile* /*image*/, const ImportOptions& options,
                           const InputFiles& files) {
-  const std::vector<Bank> banks = read_banks(paths, options.weights, files);
+  const std::vector<Bank> banks = read_banks(paths, options, files);
   if (!options.game) {
     throw Error(Error::Kind::wrong_call, Message{"the games read draw parameters differently",
                                                  {{"say which with", {"game", game_names()[0]}},
                                                   {"with", {"game", game_names()[1]}}}});
   }
-  const auto game = static_cast<Game>(index_of_option("game", *options.game, game_names()));
+  const Game game = game_named(*options.game);
+  check_option_range("hour", options.hour, 0, 24);
   const double hour = options.hour.value_or(12);
-  if (!(hour >= 0 && hour <= 24)) wrong_option({"hour", to_text(hour)}, "it must be from 0 to 24");
+  const Notes on_ids = notes_on_value_ids(paths, banks, options.value_id);
 
   Imported imported = import_draw_parameters(game, banks, hour);
-  const std::string title = fmt::format("{} at hour {}", game_names()[static_cast<int>(game)], hour);
+  const std::string title = game_names()[static_cast<int>(game)];
   imported.look.description = title + ", from its draw parameters";
-  imported.notes[0] = title + ": " + imported.notes[0];
+  imported.notes[0] = fmt::format("{} at hour {}: {}", title, hour, imported.notes[0]);
   ChosenLook chosen{imported.look, paths[0], notes_of(Note::Kind::look, imported.notes), game};
+  append(chosen.notes, on_ids);
+  if (options.value_id)
+    set_all_day(chosen.look.step("fromsoft.curve"), "value_id", static_cast<double>(*options.value_id));
 
-  Arguments& grade = chosen.look.step("fromsoft.grade").args;
-  if (const std::string map = map_of(paths); !map.empty()) grade.set("map", map);
-  if (options.grading) {
-    grade.set("file", *options.grading);
-  } else if (grade.integer("lut_id") >= 0) {
+  Step& grade = chosen.look.step("fromsoft.grade");
+  if (const std::string map = map_of(paths); !map.empty()) set_all_day(grade, "map", map);
+  if (!options.grading && grade.as_imported(hour).args.integer("lut_id") >= 0) {
     chosen.notes.push_back(
         {Note::Kind::look,
          {"the grading cube is an identity", {{"give it the map's package with", {"grading"}}}}});
@@ -68,20 +108,78 @@ ChosenLook import_gparams(const Names& paths, const ImageFile* /*image*/, const 
   return chosen;
 }
 
-void check_game_options(const ChosenLook& chosen, const ImageFile* /*image*/, const ImportOptions& options) {
-  if (std::any_cast<Game>(&chosen.settings) != nullptr) return;
-  const std::map<std::string, bool> is_given{{"game", options.game.has_value()},
-                                             {"hour", options.hour.has_value()},
-                                             {"grading", options.grading.has_value()},
-                                             {"weights", !options.weights.empty()}};
-  for (const auto& [name, given] : is_given) {
-    if (given) wrong_option({name}, "it is for draw parameters, and the look is not from a GPARAM file");
+const Step* step_of_type(const Look& look, const std::string& type) {
+  const auto found =
+      std::ranges::find_if(look.steps, [&](const Step& step) { return step.stage->type == type; });
+  return found != look.steps.end() ? &*found : nullptr;
+}
+
+void apply_game_options(ChosenLook& chosen, const ImageFile* /*image*/, const ImportOptions& options) {
+  Look& look = chosen.look;
+  const bool is_imported_now = std::any_cast<Game>(&chosen.settings) != nullptr;
+  const bool is_games = step_of_type(look, "fromsoft.curve") != nullptr;
+  const std::map<std::string, bool> is_idle{{"game", options.game && !is_games},
+                                            {"hour", options.hour && !look.input.has("hour")},
+                                            {"grading", options.grading && !is_games},
+                                            {"value_id", options.value_id && !is_imported_now},
+                                            {"weights", !options.weights.empty() && !is_imported_now}};
+  for (const auto& [name, idle] : is_idle) {
+    if (idle) wrong_option({name}, "it is for draw parameters, and the look is not from a GPARAM file");
   }
+  check_option_range("hour", options.hour, 0, 24);
+  if (options.hour) look.input.set("hour", *options.hour);
+  if (options.grading) set_all_day(look.step("fromsoft.grade"), "file", *options.grading);
+  if (!options.screenshot) return;
+
+  if (!is_games) wrong_option({"screenshot"}, "it is for the look of Sekiro or Elden Ring");
+  look.input.set("screenshot", true);
+  look.output.unset("depth");
+  for (Step& step : look.steps) {
+    if (is_games_step(step) && step.day.empty()) step.record_day();
+  }
+}
+
+/// Elden Ring has its matrix before its curve.
+Game game_of(const Look& look) {
+  const Step* matrix = step_of_type(look, "fromsoft.matrix");
+  return matrix != nullptr && matrix < step_of_type(look, "fromsoft.curve") ? Game::elden_ring : Game::sekiro;
+}
+
+ExportedLook export_gparam(const LookOptions& typed, const std::optional<std::string>& base,
+                           const Path& output, const InputFiles& files) {
+  if (!base) wrong_call({"name the game's file with", {"base"}}, "draw parameters are written into a copy");
+  const ImportOptions& asked = typed.import;
+  check_option_range("hour", asked.hour, 0, 24);
+  LookOptions options = typed;
+  options.import.hour.reset();
+  std::error_code missing;
+  const Path name = options.look.value_or("");
+  if (!is_regular_file(name, missing) || product_of_settings(name, files) == nullptr)
+    options.import.value_id.reset();
+  const Look look = choose_look(options, files).look;
+  const Step* curve = step_of_type(look, "fromsoft.curve");
+  if (curve == nullptr) wrong_call("only a look of Sekiro or Elden Ring can be written as draw parameters");
+
+  const std::string wrapped = files.bytes(*base, max_game_file_mib);
+  return Origin{*base}.blame([&] {
+    const std::string bytes = unwrap_dcx(wrapped);
+    const bool is_xml = is_gparam(bytes) && !bytes.starts_with(gparam_signature);
+    if (is_xml != (lower_case(output.extension().string()) == ".xml"))
+      wrong_call("the copy keeps its form, so its name must {}end in .xml", is_xml ? "" : "not ");
+    const Mod mod = modded_gparam(
+        bytes, look,
+        {asked.game ? game_named(*asked.game) : game_of(look),
+         asked.value_id.value_or(curve->args.has("value_id") ? curve->args.integer("value_id") : 0),
+         asked.hour});
+    return ExportedLook{mod.bytes == bytes ? wrapped : wrapped_like(wrapped, mod.bytes),
+                        notes_of(Note::Kind::look, mod.notes), look.files()};
+  });
 }
 
 Facts describe_gparam(const Gparam& gparam) {
   Facts facts{{"format", "GPARAM"},
               {"axis_offset_hours", gparam.has_day_axis ? gparam.axis_offset_hours : 0},
+              {"value_ids", value_ids_of(gparam)},
               {"groups", Facts::object()}};
   for (const Gparam::Group& group : gparam.groups) {
     if (!is_post_processing(group)) continue;
@@ -126,7 +224,9 @@ bool holds_draw_parameters(const Path& /*path*/, const std::string& start) {
 Product fromsoft_product() {
   return {.holds_settings = holds_draw_parameters,
           .import = import_gparams,
-          .check_options = check_game_options,
+          .apply_options = apply_game_options,
+          .export_extensions = {".gparam", ".dcx", ".xml"},
+          .export_look = export_gparam,
           .describe_file = describe_game_file,
           .lut_targets = {
               {.name = "fromsoft",
@@ -135,7 +235,8 @@ Product fromsoft_product() {
                .space = "gamma",
                .layout = "fromsoft",
                .about = "strip: slices one below another, to go into a package with the command strip",
-               .gives = Signal{.transfer = Transfer::gamma}}}};
+               .gives = Signal{.transfer = Transfer::gamma},
+               .take_part = take_strips_part}}};
 }
 
 }  // namespace tonemill

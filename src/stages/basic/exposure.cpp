@@ -19,29 +19,32 @@ Value camera_scale(const Context& s) {
   return scale_from_ev100(ev100_from_camera(s.number("aperture"), s.number("shutter"), iso));
 }
 
+Value exposure_scale(const Context& s) {
+  return exp2(s.number("stops")) * s.number("scale") * camera_scale(s);
+}
+
 }  // namespace
 
 Stage exposure() {
-  return {.type = "exposure",
-          .summary =
-              "Scales the light, in stops. With ev100, lux or camera settings, it exposes a scene given in "
-              "cd/m².",
-          .source = "Lagarde and de Rousiers, Moving Frostbite to Physically Based Rendering 3.0; Praxis",
-          .parameters = {number("stops", 0, {-32, 32}, {-8, 8}, "stops", "Each one doubles the light."),
-                         number("scale", 1, {1e-9, 1e9}, {0.01, 10}, "", "The same as a factor."),
-                         number("ev100", unset, {-20, 32}, {-4, 18}, "EV",
-                                "Scales by 1 / (1.2 · 2^ev100). A sunny day is 15."),
-                         number("lux", unset, {1e-6, 1e10}, {1, 120000}, "lx",
-                                "The illuminance that exposes to 1."),
-                         number("aperture", unset, {0.5, 256}, {1, 22}, "f-number", "Needs shutter."),
-                         number("shutter", unset, {1e-6, 3600}, {0.0001, 1}, "s", "1/125 is understood."),
-                         number("iso", unset, {1, 1e6}, {50, 6400}, "", "100 if not set.")},
-          .role = Role::exposure,
-          .build =
-              [](Context& s, const Value& c) {
-                return s.expose(c, exp2(s.number("stops")) * s.number("scale") * camera_scale(s));
-              },
-          .camera_keys = {"ev100", "lux", "aperture", "shutter", "iso"}};
+  return {
+      .type = "exposure",
+      .summary =
+          "Scales the light, in stops. With ev100, lux or camera settings, it exposes a scene given in "
+          "cd/m².",
+      .source = "Lagarde and de Rousiers, Moving Frostbite to Physically Based Rendering 3.0; Praxis",
+      .parameters = {number("stops", 0, {-32, 32}, {-8, 8}, "stops", "Each one doubles the light."),
+                     factor(number("scale", 1, {1e-9, 1e9}, {0.01, 10}, "", "The same as a factor.")),
+                     number("ev100", unset, {-20, 32}, {-4, 18}, "EV",
+                            "Scales by 1 / (1.2 · 2^ev100). A sunny day is 15."),
+                     factor(number("lux", unset, {1e-6, 1e10}, {1, 120000}, "lx",
+                                   "The illuminance that exposes to 1.")),
+                     factor(number("aperture", unset, {0.5, 256}, {1, 22}, "f-number", "Needs shutter.")),
+                     factor(number("shutter", unset, {1e-6, 3600}, {0.0001, 1}, "s", "1/125 is understood.")),
+                     factor(number("iso", unset, {1, 1e6}, {50, 6400}, "", "100 if not set."))},
+      .role = Role::exposure,
+      .build = [](Context& s, const Value& c) { return s.expose(c, exposure_scale(s)); },
+      .camera_keys = {"ev100", "lux", "aperture", "shutter", "iso"},
+      .undo = [](Context& s, const Value& c) { return c / exposure_scale(s); }};
 }
 
 }  // namespace tonemill::stages

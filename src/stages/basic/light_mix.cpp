@@ -18,16 +18,14 @@ struct LightGroup {
 std::vector<LightGroup> groups_in(const std::string& list) {
   const std::vector<std::string_view> layers = words(list, ",");
   if (layers.size() > max_light_groups) fail("a mix holds at most {} groups", max_light_groups);
-  std::vector<LightGroup> groups;
+  Names last_names;
   for (const std::string_view layer : layers) {
     if (std::ranges::count(layers, layer) > 1) fail("'{}' is there twice", excerpt(layer));
-    std::string key(layer.substr(layer.rfind('.') + 1));
-    std::ranges::replace_if(
-        key, [](unsigned char letter) { return letter >= 128 || std::isalnum(letter) == 0; }, '_');
-    if (key.find_first_not_of('_') == std::string::npos) key = "group";
-    while (std::ranges::count(groups, key, &LightGroup::key) > 0) key += std::to_string(groups.size() + 1);
-    groups.push_back({std::string(layer), key});
+    last_names.emplace_back(layer.substr(layer.rfind('.') + 1));
   }
+  std::vector<LightGroup> groups;
+  for (const std::string& key : key_names(last_names, "group"))
+    groups.push_back({std::string(layers[groups.size()]), key});
   return groups;
 }
 

@@ -8,6 +8,8 @@ namespace tonemill::stages {
 
 inline constexpr const char* corona_study =
     "\"Reverse engineering Corona's tone mapping\", a published study of its Image Editor";
+inline constexpr const char* render_batch =
+    "RenderBatch (RewZes/Image-batch-editing), a third party's reader";
 inline constexpr double corona_gamma = 2.2;
 
 /// An operator of Corona's stack. They work on linear Rec.709, or on whatever the operators before have made.

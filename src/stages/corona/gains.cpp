@@ -32,16 +32,16 @@ Stage corona_simple_exposure() {
 }
 
 Stage corona_photographic_exposure() {
-  return corona_operator(
-      "photographic_exposure", Role::exposure, Fidelity::exact,
-      "Corona's Photographic Exposure: a gain from a camera's settings.",
-      {number("iso", 100, {0.001, 999999}, {50, 6400}, "", "Sensitivity."),
-       number("f_stop", 16, {0.01, 1000}, {1, 32}, "f-number", "Aperture."),
-       number("shutter_speed", 50, {0.0001, 1e6}, {1, 1000}, "1/s", "50 means a fiftieth of a second.")},
-      [](Context& s, const Value& c) {
-        return s.expose(
-            c, 683 * 0.65 / 78 * s.number("iso") / (s.number("shutter_speed") * square(s.number("f_stop"))));
-      });
+  return corona_operator("photographic_exposure", Role::exposure, Fidelity::exact,
+                         "Corona's Photographic Exposure: a gain from a camera's settings.",
+                         {factor(number("iso", 100, {0.001, 999999}, {50, 6400}, "", "Sensitivity.")),
+                          factor(number("f_stop", 16, {0.01, 1000}, {1, 32}, "f-number", "Aperture.")),
+                          factor(number("shutter_speed", 50, {0.0001, 1e6}, {1, 1000}, "1/s",
+                                        "50 means a fiftieth of a second."))},
+                         [](Context& s, const Value& c) {
+                           return s.expose(c, 683 * 0.65 / 78 * s.number("iso") /
+                                                  (s.number("shutter_speed") * square(s.number("f_stop"))));
+                         });
 }
 
 Stage corona_tint() {

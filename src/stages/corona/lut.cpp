@@ -16,7 +16,8 @@ Value through_corona_lut(Context& s, const Value& c) {
                              look_up);
     s.signal().referred = Referred::sdr_display;
   } else {
-    // The study is silent on values above 1. RenderBatch scales them into the table and back.
+    s.rests_on(std::string("a colour above 1 is scaled into the table and back, as in ") + render_batch,
+               Fidelity::derived);
     const Value scale = max(largest(c), 1);
     graded = scale * (space == "linear" ? look_up(c / scale) : in_corona_gamma(s, c / scale, look_up));
   }
@@ -27,7 +28,9 @@ Value through_corona_lut(Context& s, const Value& c) {
 
 Stage corona_lut() {
   return corona_operator(
-      "lut", Role::grade, Fidelity::derived, "Corona's LUT: trilinear, and blended in linear light.",
+      "lut", Role::grade, Fidelity::derived,
+      "Corona's LUT: trilinear, and blended in linear light. The rule for colours above 1 is from "
+      "RenderBatch.",
       {file("file", "The table."),
        number("opacity", 1, {0, 1}, {0, 1}, "", "The table's share of the result."),
        choice("space", "gamma", {"gamma", "log", "linear"}, "What the table is fed. Log is close to Cineon."),

@@ -22,6 +22,7 @@ Value compress_highlights(Context& s, const Value& c) {
 }
 
 Value blend_aces(Context& s, const Value& c) {
+  s.rests_on(std::string("negative input is clamped, as in ") + render_batch, Fidelity::exact);
   return cross_fade(c, hill_aces_fit(max(c, 0)), s.number("opacity"));
 }
 
@@ -45,7 +46,8 @@ Stage corona_reinhard() {
 
 Stage corona_aces_ot() {
   return corona_operator("aces_ot", Role::tone_mapper, Fidelity::exact,
-                         "Corona's ACES OT: Hill's fit, clipped, with no gain.",
+                         "Corona's ACES OT: Hill's fit, clipped, with no gain. That negative input is "
+                         "clamped first is from RenderBatch.",
                          {number("opacity", 1, {0, 1}, {0, 1}, "", "0 changes nothing.")}, blend_aces);
 }
 

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "core/fail.h"
 #include "graph/evaluate.h"
 #include "stages/fromsoft/fromsoft.h"
@@ -17,7 +19,8 @@ Value curve_of_mode(const Arguments& args, const Value& x) {
     const Value z = pow(x * args.number("white_balance"), args.number("contrast"));
     return z / (1 + z);
   }
-  case 7: return mix(1 - exp(-1.442695 * x), pow(1 - exp(-4.456669 * x), 3), args.number("filmic_contrast"));
+  case 7:
+    return mix(1 - exp2(-1.442695 * x), pow(1 - exp2(-4.456669 * x), 3), args.number("filmic_contrast"));
   case 3: return x * (1 + 0.01 * x) / (1 + x);
   case 0: return hejl_burgess_dawson(max(x - 0.004, 0));
   default:
@@ -28,17 +31,46 @@ Value curve_of_mode(const Arguments& args, const Value& x) {
   }
 }
 
+Value light_at(const Value& position) {
+  const Value u = (position + 0.5) / curve_entries;
+  return curve_knee * u / (1 - u);
+}
+
+SharedTable curve_table(const Arguments& args, double exponent) {
+  return tabulate(curve_entries, [&](const Value& i) {
+    return narrow(pow(curve_of_mode(args, light_at(i)), exponent), {.rounding = Rounding::toward_zero});
+  });
+}
+
 Value tabled_tone_map(Context& s, const Value& c) {
+  if (s.args.integer("mode") != 8)
+    s.rests_on(std::string("this mode is from ") + fromsoft_read, Fidelity::derived);
+  s.picture.constants[reinhard_contrast_constant] = s.args.number("contrast");
   s.signal().gamma = s.args.number("gamma");  // For fromsoft.grade's input power, unless the table takes it.
   const bool table_encodes = s.args.flag("gamma_in_table");
   if (table_encodes) s.signal().transfer = Transfer::gamma;
-  const SharedTable table = tabulate(curve_entries, [&](const Value& i) {
-    const Value u = (i + 0.5) / curve_entries;
-    const Value mapped = curve_of_mode(s.args, curve_knee * u / (1 - u));
-    return narrow(pow(mapped, table_encodes ? 1 / s.signal().gamma : 1), {.rounding = Rounding::toward_zero});
-  });
   const Value x = positive_light(c);
-  return read_line(table, curve_entries * (x / (x + curve_knee)) - 0.5);
+  return read_line(curve_table(s.args, table_encodes ? 1 / s.signal().gamma : 1),
+                   curve_entries * (x / (x + curve_knee)) - 0.5);
+}
+
+/// By a table of where the curve first reaches each code.
+Value light_before_curve(Context& s, const Value& /*c*/) {
+  s.picture.convert_to(s.signal().linear());
+  const SharedTable curve = curve_table(s.args, 1);
+  Table positions{curve_entries, 1, {}};
+  int below = 0;
+  for (int i = 0; i < curve_entries; ++i) {
+    const float wanted = std::pow(static_cast<float>(i) / (curve_entries - 1), 2.0F);
+    while (below + 2 < curve_entries && curve->values[below + 1] < wanted) ++below;
+    const float rise = std::max(curve->values[below + 1] - curve->values[below], 1e-20F);
+    positions.values.push_back(static_cast<float>(below) +
+                               std::clamp((wanted - curve->values[below]) / rise, 0.0F, 1.0F));
+  }
+  // Nearer to white, one code is a stop or more, and would throw the channels far apart.
+  constexpr double highest_trusted = 0.94;
+  return light_at(read_line(std::make_shared<Table>(positions),
+                            sqrt(min(s.picture.colour, highest_trusted)) * (curve_entries - 1)));
 }
 
 }  // namespace
@@ -61,9 +93,13 @@ Stage fromsoft_curve() {
                      structural(number("gamma", 2.2, {1, 4}, {1.8, 2.6}, "",
                                        "The games' one gamma, which `fromsoft.grade` applies.")),
                      flag("gamma_in_table", false,
-                          "Apply the gamma in this table instead, as the games do with their flag clear.")},
+                          "Apply the gamma in this table instead, as the games do with their flag clear."),
+                     integer("value_id", unset, {-2e9, 2e9},
+                             "The value ID that the look was imported from, kept for export.")},
       .role = Role::tone_mapper,
-      .build = tabled_tone_map};
+      .build = tabled_tone_map,
+      .undo = light_before_curve,
+      .hdr_stage = "fromsoft.hdr"};
 }
 
 }  // namespace tonemill::stages

@@ -5,6 +5,9 @@ namespace tonemill::stages {
 
 namespace {
 
+/// Among the picture's constants: in log2, what the meter is taken to have read of a screenshot's scene.
+constexpr const char* screenshot_level = "the screenshot's level";
+
 Value as_r11g11b10f(const Value& c) {
   const auto stored = [&](int channel, int bits) {
     return narrow(max(c[channel], 0), {bits, Rounding::toward_zero});
@@ -15,15 +18,20 @@ Value as_r11g11b10f(const Value& c) {
 /// How many stops the adapted scene lies above middle gray: x. The games add 20 to keep it positive on the
 /// GPU and take it off again, which changes nothing.
 Value adapted_stops(Context& s, const Value& c, const Value& undo_pre_exposure) {
+  if (const auto level = s.picture.constants.find(screenshot_level); level != s.picture.constants.end())
+    return level->second - s.number("middle_gray");
   if (const std::optional<Value> frozen = s.frozen_reading()) return *frozen;
   const Extent extent = s.extent();
-  Raster half = s.plan.filter(s.raster(c), halved(extent), Bilinear());
-  if (s.args.flag("r11g11b10f")) half.pixel = as_r11g11b10f(half.pixel);
+  // A tap that touches NaN or infinity reads as 0. This outweighs any light beside it, so it does too.
+  constexpr double spoilt = -1e30;
+  Raster half = s.plan.filter(s.raster(s.where_scene_is_finite(c, spoilt)), halved(extent), Bilinear());
+  if (s.args.flag("r11g11b10f"))
+    half.pixel = select(half.pixel < -max_light, half.pixel, as_r11g11b10f(half.pixel));
 
   constexpr Extent cells{64, 64};
   constexpr Extent taps{256, 256};  // The 16 taps of all the cells form a regular grid.
   const Raster Y = s.plan.filter(half.with(dot(rgb(0.299, 0.587, 0.114), half.pixel)), taps, Bilinear());
-  const Raster L = s.plan.filter(Y.with(log2(max(Y.pixel * undo_pre_exposure, 0) + 1e-5)), cells, Box());
+  const Raster L = s.plan.filter(Y.with(log2(max(Y.pixel, 0) * undo_pre_exposure + 1e-5)), cells, Box());
 
   const auto from_centre = [&](const Value& cell) {
     return s.number("centre_weight") * (2 * (cell + 0.5) / cells.width - 1);
@@ -49,6 +57,12 @@ Value scene_exposure(Context& s, const Value& c) {
   const bool adapts = s.args.flag("auto") && !s.args.flag("freeze");
   const Value x = adapts ? adapted_stops(s, c, undo_pre_exposure) : 0;
   return s.expose(c, exp2(s.number("exposure") - soft_clamp(s, x)) * undo_pre_exposure);
+}
+
+/// A screenshot does not tell what the meter read, so its scene is taken to lie at middle gray.
+Value light_before_exposure(Context& s, const Value& c) {
+  s.picture.constants[screenshot_level] = s.args.number("middle_gray");
+  return c * exp2(s.number("pre_exposure") - s.number("exposure"));
 }
 
 }  // namespace
@@ -78,7 +92,8 @@ Stage fromsoft_exposure() {
            flag("r11g11b10f", false, "Round the meter's half-size copy as its render target does.")},
       .takes = whole_picture,
       .role = Role::exposure,
-      .build = scene_exposure};
+      .build = scene_exposure,
+      .undo = light_before_exposure};
 }
 
 }  // namespace tonemill::stages

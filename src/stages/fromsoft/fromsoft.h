@@ -8,6 +8,11 @@ inline constexpr const char* fromsoft_observed =
     "Sekiro's and Elden Ring's shaders, as Kalmarv/engine-wiki describes them";
 inline constexpr const char* fromsoft_read = "AKJama/sekiro-rs, a static reading of Sekiro's code";
 
+inline constexpr const char* fromsoft_decompiled = "the games' shaders, as decompiled in clshortfuse/renodx";
+
+/// Among `WorkingPicture::constants`.
+inline constexpr const char* reinhard_contrast_constant = "ReinhardContrast";
+
 /// The weights of the games' colour matrix and bright pass.
 inline Value yebis_weights() { return rgb(0.29891, 0.58661, 0.11448); }
 

@@ -22,9 +22,14 @@ Matrix hue_rotation(double degrees) {
   return Q.inverse() * rotation * Q;
 }
 
-Value colour_matrix(Context& s, const Value& c) {
+struct Affine {
+  Matrix matrix;
+  Value offset;
+};
+
+Affine affine_of(const Context& s) {
   const double hue = s.args.number("hue");
-  if (hue != 0) s.is_approximate();
+  if (hue != 0) s.is_approximate("which way the hue turns is our guess");
   const Value w = yebis_weights();
   const Matrix saturate_colour =
       Matrix::of([&](int i, int j) { return mix(w[j], i == j ? 1 : 0, s.number("saturation")); });
@@ -33,7 +38,19 @@ Value colour_matrix(Context& s, const Value& c) {
   const Matrix m = last * Matrix::diagonal(contrast * s.number("value")) * saturate_colour;
   const Value offset = last * (0.5 - 0.5 * contrast) +
                        rgb(s.element("matrix", 3), s.element("matrix", 7), s.element("matrix", 11));
-  return max((hue != 0 ? m * hue_rotation(hue) : m) * c + offset, 0);
+  return {hue != 0 ? m * hue_rotation(hue) : m, offset};
+}
+
+Value colour_matrix(Context& s, const Value& c) {
+  const auto [matrix, offset] = affine_of(s);
+  return max(matrix * c + offset, 0);
+}
+
+Value colour_before_matrix(Context& s, const Value& c) {
+  const auto [matrix, offset] = affine_of(s);
+  const Matrix inverse = matrix.inverse();
+  // What takes nearly all colour away cannot be undone.
+  return s.choose(dot(abs(inverse * rgb(1, -1, 0.3)), 1) < 100, max(inverse * (c - offset), 0), c);
 }
 
 }  // namespace
@@ -56,7 +73,8 @@ Stage fromsoft_matrix() {
                                  "Three rows, each dotted with (r, g, b, 1).")},
           .takes = any_signal,
           .role = Role::grade,
-          .build = colour_matrix};
+          .build = colour_matrix,
+          .undo = colour_before_matrix};
 }
 
 }  // namespace tonemill::stages

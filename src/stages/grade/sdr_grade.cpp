@@ -7,7 +7,10 @@
 namespace tonemill::stages {
 namespace {
 
-/// What to divide a colour by: 1 up to a knee, and then along Reinhard's curve to white at the peak.
+Value chroma_of(const Value& c) { return largest(c) - smallest(c); }
+
+}  // namespace
+
 Value roll_off_divisor(const Value& brightest, double peak) {
   constexpr double knee = 0.6;
   const Value x = max(brightest, knee);
@@ -15,10 +18,6 @@ Value roll_off_divisor(const Value& brightest, double peak) {
   const double u_peak = (peak - knee) / (1 - knee);
   return x / (knee + (1 - knee) * u * (1 + u / (u_peak * u_peak)) / (1 + u));
 }
-
-Value chroma_of(const Value& c) { return largest(c) - smallest(c); }
-
-}  // namespace
 
 Value within_sdr(Context& s, const Value& c, const Grade& grade) {
   if (!s.picture.is_hdr()) return grade(c);

@@ -10,6 +10,9 @@ namespace tonemill::stages {
 
 using Grade = std::function<Value(const Value&)>;
 
+/// What to divide a colour by: 1 up to a knee, and then along Reinhard's curve to white at the peak.
+Value roll_off_divisor(const Value& brightest, double peak);
+
 /// An HDR picture is rolled off into 0 to 1 of Rec.709 for `grade`, which sees and may change `s.signal()`.
 /// What was taken from it is then put back, so an identity changes nothing. Any other picture goes straight
 /// through `grade`.

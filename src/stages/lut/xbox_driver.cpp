@@ -14,7 +14,7 @@ Value capture_as_sdr(Context& s, const Value& c) {
   if (s.args.has("file"))
     return apply_lut(s.assets.lut(s.args.text("file"), "auto", 0), pq_from_nits(nits),
                      Interpolation::trilinear);
-  s.is_approximate();
+  s.is_approximate("Reinhard stands in for the driver's own tone mapper");
   return saturate(rec709_from_rec2020() * reinhard_curve(nits / s.number("paper_white_nits")));
 }
 
