@@ -64,9 +64,9 @@ endif()
 
 # What the editor's page can ask, without the server.
 file(GLOB protocol_sources CONFIGURE_DEPENDS apps/editor/protocol/*.cpp)
-add_library(tonemill_editor STATIC ${protocol_sources})
-target_include_directories(tonemill_editor PUBLIC apps/editor)
-target_link_libraries(tonemill_editor PUBLIC tonemill_jobs)
+add_library(tonemill_editor STATIC ${protocol_sources} examples/sunset.cpp)
+target_include_directories(tonemill_editor PUBLIC apps/editor PRIVATE examples)
+target_link_libraries(tonemill_editor PUBLIC tonemill_jobs PRIVATE Imath::Imath)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cpp apps/editor/*.cpp)
 add_executable(tonemill ${cli_sources})
@@ -96,7 +96,7 @@ endif()
 add_executable(render-ramp EXCLUDE_FROM_ALL examples/library/render_ramp.cpp)
 target_link_libraries(render-ramp PRIVATE tonemill-library)
 
-add_executable(make-scene examples/make_scene.cpp)
+add_executable(make-scene examples/make_scene.cpp examples/sunset.cpp)
 target_link_libraries(make-scene PRIVATE tonemill_formats Imath::Imath)
 
 if(NOT WIN32)

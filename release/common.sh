@@ -53,7 +53,7 @@ project_version() { sed -n 's/^project(tonemill VERSION \([0-9.]*\).*/\1/p' CMak
 # The libraries that are bundled into the editor's page. Its argument is the folder of licences.
 copy_page_licences() {
   local package
-  for package in preact @preact/signals @preact/signals-core; do
-    install -D -m 644 -t "$1/$(tr / - <<<"${package#@}")" "apps/editor/node_modules/$package/LICENSE"
+  for package in preact @preact/signals @preact/signals-core dequal; do
+    install -D -m 644 -t "$1/$(tr / - <<<"${package#@}")" "apps/editor/node_modules/$package/"[Ll][Ii][Cc]*
   done
 }

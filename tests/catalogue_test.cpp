@@ -140,7 +140,7 @@ class RandomSettings {
 };
 
 constexpr const char* contradictions =
-    "^exposure: (give only one of|the key '(aperture|shutter)' is needed)|^fromsoft.curve: mode . has no "
+    "^exposure: give only one of|^fromsoft.curve: mode . has no "
     "known formula|"
     "^lottes.*without a pole|^ocio: no table holds the view|^resolve: .* does not divide";
 

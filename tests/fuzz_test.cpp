@@ -17,7 +17,7 @@
 #include "jobs/render.h"
 #include "look/look_file.h"
 #include "products/corona/import.h"
-#include "protocol/look_json.h"
+#include "protocol/look_data.h"
 #include "stages/catalogue.h"
 #include "support.h"
 
@@ -139,7 +139,7 @@ std::map<std::string, Names> good_inputs() {
        {"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\nEXPOSURE=2\nPRIMARIES=0 0 0 0 0 0 0 0\n\n-Y 2 +X 8\n\2\2\0\x08\x88\x40\x88\x20\x88\1\x88\x81\x40\x20\x10\x81\1\1\1\7"s}}};
   for (const std::string& name : built_in_look_names()) {
     inputs["look"].push_back(look_as_text(built_in_look(name), {}));
-    inputs["editor"].push_back(look_json(built_in_look(name)).dump());
+    inputs["editor"].push_back(page::encoded(page::data_of(built_in_look(name))).dump());
   }
   for (const Stage& stage : catalogue())
     inputs["options"].push_back(stage.type + Arguments(stage.parameters).describe());

@@ -69,6 +69,13 @@ class Parity : public WithFrames {
       EXPECT_THAT(lines[i], testing::StartsWith(notes[i].message.text));
   }
 
+  static void export_picture(page::Editor& editor, const std::string& name) {
+    const page::Work work = editor.document({}).work;
+    editor.export_pictures(
+        {.work = work, .paths = {work.path}, .folder = work.folder, .deliveries = {{name}}});
+    while (editor.pulse({}).progress.is_running) std::this_thread::yield();
+  }
+
   static Names texts_of(const Notes& notes) {
     Names texts;
     for (const Note& note : notes) texts.push_back(note.message.text);
@@ -148,22 +155,20 @@ TEST_P(StillParity, OnTheCommandLineAloneInABatchAndOnAFarm) {
 }
 
 TEST_P(StillParity, InTheEditorsViewAndExport) {
-  Editor editor({.image = input_});
-  json request = editor.answer("start", {})["work"];
-  request.update({{"scale", 1}, {"isDraft", false}, {"inStops", false}, {"region", {0, 0, 1, 1}}});
-  const auto [shown, facts] = editor.view(request);
-  Names lines = request["notes"];
-  append(lines, facts["notes"].get<Names>());
+  page::Editor editor({.image = input_, .own_folder = "state"});
+  const page::Start start = editor.start({});
+  const page::Work& work = start.document.work;
+  const auto [shown, facts] = editor.view({{work.path, {}, work.look}});
+  Names lines;
+  for (const page::Remarks& remarks : {start.remarks, facts.remarks}) {
+    for (const page::Remark& remark : remarks) lines.push_back(remark.text);
+  }
   if (open_image("expected.png").signal.primaries.matches(rec709)) {  // The view is sRGB.
     expect_same_picture(shown, "expected.png");
     expect_same_notes(lines, without_choice(notes_));
   }
-
-  request.update({{"kind", "picture"}, {"path", absolute(Path("in/exported.png")).string()}});
-  lines = editor.answer("write", request)["notes"];
-  lines[0] = notes_[0].message.text;  // It names the look as edited.
-  lines.insert(lines.begin() + 1, request["notes"].begin(), request["notes"].end());
-  expect_same("in/exported.png", lines);
+  export_picture(editor, "exported.png");
+  EXPECT_TRUE(read_file("in/exported.png", 1) == read_file("expected.png", 1));
 }
 
 /// For files that hold nothing but pixels and a signal.
@@ -249,21 +254,22 @@ TEST_F(Parity, TheEditorFollowsAFileThatItsLookReads) {
     write_file("grey.cube", fmt::format("LUT_1D_SIZE 2\n{0} {0} {0}\n{0} {0} {0}\n", level));
   };
   write_table(0.5);
-  Editor editor({.image = "a.exr", .look = {.stage = {"lut file=grey.cube space=srgb"}}});
-  json request = editor.answer("start", {})["work"];
-  request.update({{"scale", 1},
-                  {"isDraft", false},
-                  {"inStops", false},
-                  {"region", {0, 0, 1, 1}},
-                  {"kind", "picture"},
-                  {"path", absolute(Path("a.png")).string()}});
-  editor.view(request);
-  const int revision = editor.answer("lookRevision", {});
+  page::Editor editor(
+      {.image = "a.exr", .look = {.stage = {"lut file=grey.cube space=srgb"}}, .own_folder = "state"});
+  const page::Work work = editor.document({}).work;
+  const page::ViewRequest whole{{work.path, {}, work.look}};
+  editor.view(whole);
+  const int revision = editor.pulse({}).look_revision;
   write_table(0.25);
-  EXPECT_GT(editor.answer("lookRevision", {}), revision);
-  editor.answer("write", request);
+  EXPECT_GT(editor.pulse({}).look_revision, revision);
+  export_picture(editor, "a.png");
   EXPECT_NEAR(read_image("a.png").get(1, 1, 1), 0.25, 0.01);
-  expect_same_picture(editor.view(request).first, "a.png");
+  expect_same_picture(editor.view(whole).rgba, "a.png");
+}
+
+TEST(EditorsPage, HasTheProgramsOwnTypes) {
+  EXPECT_EQ(read_file(source_path("apps/editor/page/protocol.ts"), 1), page::Editor::typescript())
+      << "run ./dev docs";
 }
 
 TEST_F(Parity, ALooksNameChangesNothing) {

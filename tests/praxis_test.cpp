@@ -29,7 +29,7 @@ TEST(Exposure, TakesEveryForm) {
   EXPECT_NEAR(eval_grey({"exposure lux=100000"}, 100000 / std::numbers::pi), 0.318, 5e-4);
   EXPECT_NEAR(eval_grey({"exposure lux=100000"}, 1.24e8), 1240, 1e-3);
   EXPECT_THAT(error_of([] { eval_grey({"exposure lux=10 ev100=3"}, 1); }), HasSubstr("only one of"));
-  EXPECT_THAT(error_of([] { eval_grey({"exposure aperture=8"}, 1); }), HasSubstr("'shutter' is needed"));
+  EXPECT_NEAR(eval_grey({"exposure aperture=8"}, 1.2 * 64 * 100), 1, 1e-6) << "at 1/100 s and ISO 100";
 }
 
 TEST(Half, RoundsAndClampsAsBinary16) {

@@ -44,8 +44,9 @@ Job& job_for(CLI::App& command, void (*run)(OnSession<Job>&)) {
 std::string read_standard_input() { return (std::ostringstream() << std::cin.rdbuf()).str(); }
 
 void add_edit(CLI::App& app) {
-  CLI::App& command = *app.add_subcommand("edit", "Tune a look on an image, live, in the browser");
+  CLI::App& command = *app.add_subcommand("edit", "Finish pictures, live, in the browser");
   auto& job = state_for<ServerJob>(command, [](ServerJob& job) {
+    if (job.prints_protocol) return print(page::Editor::typescript());
     catch_interrupts();
     serve_editor(job, [](const std::string& address) {
       print(address + "\n");
@@ -54,7 +55,7 @@ void add_edit(CLI::App& app) {
   });
   command
       .add_option("image", job.editor.image,
-                  "An image, or a sequence or folder of them; by default a test card")
+                  "An image, or a sequence or folder of them; with none, the start page")
       ->type_name("FILE");
   add_input_options(command, job.editor.input);
   command
@@ -66,6 +67,7 @@ void add_edit(CLI::App& app) {
       ->check(CLI::Range(1, 65535))
       ->type_name("N");
   command.add_flag("--no-browser", job.no_browser, "Only print the address");
+  command.add_flag("--typescript", job.prints_protocol, "Print the page's types")->group("");
   add_look_options(command, job.editor.look);
   add_session_options(command, job.editor.session);
 }

@@ -5,7 +5,6 @@
 #include <atomic>
 #include <map>
 #include <mutex>
-#include <random>
 #include <thread>
 
 #include "core/platform.h"
@@ -17,9 +16,11 @@ namespace {
 using httplib::Request;
 using httplib::Response;
 using nlohmann::json;
+using page::max_upload_mib;
+using page::new_secret;
 
 constexpr const char* loopback = "127.0.0.1";
-constexpr std::size_t max_request_mib = 16;
+constexpr std::size_t max_request_mib = 32;
 #ifdef _WIN32
 constexpr int sole_use_of_port = SO_EXCLUSIVEADDRUSE;
 #else
@@ -34,11 +35,6 @@ const std::map<std::string, std::string>& page_files() {
   return files;
 }
 
-std::string new_secret() {
-  std::random_device random;
-  return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
-}
-
 /// In a time that does not tell how much of it was right.
 bool is_secret(const std::string& given, const std::string& secret) {
   if (given.size() != secret.size()) return false;
@@ -50,9 +46,9 @@ std::string ascii_text(const json& facts) {
   return facts.dump(-1, ' ', true, json::error_handler_t::replace);
 }
 
-void refuse(Response& response, int status, const std::string& why) {
+void refuse(Response& response, int status, const page::Remark& why) {
   response.status = status;
-  response.set_content(ascii_text({{"error", why}}), "application/json");
+  response.set_content(ascii_text(page::encoded(why)), "application/json");
 }
 
 /// Hands a request's body to `take` in pieces. The library's own limit does not hold for a chunked one.
@@ -84,7 +80,7 @@ class EditorServer {
     });
     server_.set_default_headers(
         {{"Content-Security-Policy",
-          "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; "
+          "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data: blob:; "
           "frame-ancestors 'none'; base-uri 'none'; form-action 'none'"},
          {"X-Content-Type-Options", "nosniff"},
          {"Referrer-Policy", "same-origin"},
@@ -99,12 +95,8 @@ class EditorServer {
                                          const httplib::ContentReader& read) {
       try {
         request.matches[1] == "upload" ? upload(request, response, read) : answer(request, response, read);
-      } catch (const Error& error) {
-        refuse(response, 400, worded_for_page(error.message()));
-      } catch (const std::bad_alloc&) {
-        refuse(response, 400, "out of memory");
-      } catch (const std::exception& error) {
-        refuse(response, 400, error.what());
+      } catch (const std::exception&) {
+        refuse(response, 400, page::remark_on_failure());
       }
     });
     port_ = job.port == 0 ? server_.bind_to_any_port(loopback) : job.port;
@@ -129,6 +121,11 @@ class EditorServer {
     server_.listen_after_bind();
   }
 
+  [[nodiscard]] bool is_abandoned() {
+    const std::unique_lock lock(mutex_, std::try_to_lock);
+    return lock && editor_.is_abandoned();
+  }
+
  private:
   bool admits(const Request& request, Response& response) {
     const std::string host = request.get_header_value("Host");
@@ -136,11 +133,11 @@ class EditorServer {
         host == fmt::format("{}:{}", loopback, port_) || host == fmt::format("localhost:{}", port_);
     if (!is_our_host ||
         (request.has_header("Origin") && request.get_header_value("Origin") != "http://" + host)) {
-      refuse(response, 403, "this request comes from another site");
+      refuse(response, 403, {"this request comes from another site"});
     } else if (is_secret(request.get_param_value("ticket"), ticket_) && !ticket_is_used_.exchange(true)) {
       response.set_redirect(address());
     } else if (!is_secret(request.get_param_value("token"), token_)) {
-      refuse(response, 403, "open the whole address that tonemill edit printed, with its token");
+      refuse(response, 403, {"open the whole address that tonemill edit printed, with its token"});
     } else {
       return true;
     }
@@ -157,9 +154,8 @@ class EditorServer {
   }
 
   void upload(const Request& request, Response& response, const httplib::ContentReader& read) {
-    std::unique_lock lock(mutex_);
-    const Path path = editor_.workspace().place_for_upload(request.get_param_value("name"));
-    lock.unlock();
+    const Path path = editor_.workspace().place_for_upload(request.get_param_value("drop"),
+                                                           request.get_param_value("name"));
     AtomicFile file(path);
     Origin{path.filename().string()}.blame(
         [&] { receive(request, read, max_upload_mib, [&](std::string_view bytes) { file.write(bytes); }); });
@@ -176,20 +172,24 @@ class EditorServer {
       return true;
     });
     const std::scoped_lock lock(mutex_);
+    page::Reply reply = editor_.answer(request.matches[1], asked);
     // Not application/json, which the library would spend longer compressing than sending.
-    if (request.matches[1] != "view")
-      return response.set_content(ascii_text(editor_.answer(request.matches[1], asked)),
-                                  "application/octet-stream");
-    const std::pair<Image, json> view = editor_.view(asked);
-    response.set_header("X-Facts", ascii_text(view.second));
+    if (!reply.view) return response.set_content(std::move(reply.text), "application/octet-stream");
+    const std::string facts = ascii_text(page::encoded(reply.view->facts));
+    const Image& rgba = reply.view->rgba;
+    const std::size_t pixel_bytes = rgba.channels[0].row_stride_bytes * rgba.extent.height;
+    response.set_header("X-Pixel-Bytes", std::to_string(pixel_bytes));
     response.set_content_provider(
-        view.first.channels[0].row_stride_bytes * view.first.extent.height, "application/octet-stream",
-        [pixels = view.first](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
-          return sink.write(pixels.channels[0].at<char>(0, 0) + offset, length);
+        pixel_bytes + facts.size(), "application/octet-stream",
+        [rgba, facts, pixel_bytes](std::size_t offset, std::size_t /*length*/, httplib::DataSink& sink) {
+          return offset < pixel_bytes
+                     ? sink.write(rgba.channels[0].at<char>(0, 0) + offset, pixel_bytes - offset)
+                     : sink.write(facts.data() + (offset - pixel_bytes),
+                                  facts.size() - (offset - pixel_bytes));
         });
   }
 
-  Editor editor_;
+  page::Editor editor_;
   std::mutex mutex_;
   httplib::Server server_;
   int port_ = 0;
@@ -206,7 +206,8 @@ void serve_editor(const ServerJob& job, const std::function<void(const std::stri
   EditorServer server(job);
   announce(server.address());
   if (!job.no_browser) open_in_browser(server.one_time_address());
-  server.run_until(was_interrupted);
+  // With no image it may have been started from a shortcut, by someone who will not look for a terminal.
+  server.run_until([&] { return was_interrupted() || (job.editor.image.empty() && server.is_abandoned()); });
 }
 
 }  // namespace tonemill

@@ -34,6 +34,8 @@ struct Message {
   std::string text;
   std::vector<Remedy> remedies = {};  ///< Alternatives.
   std::optional<Option> about = {};   ///< The option that is at fault, if one is.
+  std::vector<std::string> choices =
+      {};  ///< What the first remedy's option could be, where the text lists that.
 
   /// As a single line.
   [[nodiscard]] std::string worded(const Spelling& spell = plain_spelling) const {

@@ -11,6 +11,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/paths.h"
 
@@ -76,6 +77,13 @@ bool standard_error_is_terminal();
 bool write_text_to(std::FILE* stream, std::string_view text);
 /// As after a double click: the window closes, with all that was said, when the program ends.
 bool has_terminal_of_its_own();
+
+/// Empty if there is none.
+Path home_folder();
+/// Where this user's programs keep what they remember. It need not exist.
+Path state_folder();
+/// Every file of this machine, and of the shares that the user has mapped, lies under one of these.
+std::vector<Path> drive_roots();
 
 /// Where there is a desktop. It neither waits nor fails.
 void open_in_browser(const std::string& address);

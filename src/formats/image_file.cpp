@@ -191,6 +191,15 @@ bool has_image_extension(const Path& path) {
   return image_format_of_name(path).value_or(video_name) != video_name;
 }
 
+Names layer_names_of(const Path& path) {
+  if (!ends_in_one_of(path, ".exr .cxr .dds")) return {};
+  try {
+    return open_image(path).layers;
+  } catch (const Error& error) {  // Any other fault is told when it is opened.
+    return error.message().choices;
+  }
+}
+
 bool is_video_file(const Path& path) {
   std::error_code missing;
   if (has_image_extension(path) || !is_regular_file(path, missing)) return false;

@@ -85,6 +85,9 @@ ImageFile image_file_of(std::string format, Image pixels, const Signal& untagged
 bool has_image_extension(const Path& path);
 
 /// By its name, or else by its content.
+/// Those that `open_image` can choose among. Without one it may refuse a file that has several.
+Names layer_names_of(const Path& path);
+
 bool is_video_file(const Path& path);
 
 /// Whether a file is an image by its name or its content, even of a format that we do not read.

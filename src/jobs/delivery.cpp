@@ -38,8 +38,9 @@ std::optional<std::array<std::int64_t, 2>> keep_windows(const PictureJob& job, c
                                                         Subject& subject) {
   ImageFile& file = subject.scene.file;
   const RenderOptions& options = job.options;
-  if (format.extension != ".exr" || !file.metadata.exr || options.input.crop || options.input.samples ||
-      options.output.size)
+  if (format.extension != ".exr" || !file.metadata.exr ||
+      with_settings_of_look(options.input, job.sources[0], options.look, job.files).crop ||
+      options.input.samples || options.output.size)
     return std::nullopt;
   const std::array place{file.data_x, file.data_y};
   const bool fills_the_frame =

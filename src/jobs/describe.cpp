@@ -87,7 +87,8 @@ and where each role belongs. A **live** number can change from frame to frame, o
                         name_of(stage.fidelity), stage.source, parameter_table(stage.parameters));
   }
   return text + "\n## The `[input]` table\n" + parameter_table(input_parameters()) +
-         "\n## The `[output]` table\n" + parameter_table(output_parameters());
+         "\n## The `[output]` table\n" + parameter_table(output_parameters()) +
+         "\n## The `[picture]` tables\n" + parameter_table(picture_parameters());
 }
 
 std::string explain(const LookOptions& options, const InputFiles& files) {

@@ -102,7 +102,7 @@ std::string PictureJob::scene_recipe(const Subject& subject) const {
     for (const Parameter& parameter : step.args.parameters()) digest.add(step.args.is_given(parameter.name));
     for (const auto& [name, keys] : step.day) digest.add(name).add(keys_as_typed(keys));
   }
-  const InputOptions& input = options.input;
+  const InputOptions input = with_settings_of_look(options.input, sources.at(0), options.look, files);
   digest.add(input.layer.value_or("")).add(input.input_space.value_or("")).add(input.white_nits.value_or(0));
   digest.add(input.wrap).add(input.crop.value_or("")).add(input.at.value_or(0)).add(timeline.frame);
   digest.add(join(input.element, "\n")).add(join(options.look.import.corona, "\n"));

@@ -7,9 +7,12 @@
 namespace tonemill {
 
 Report render(const RenderJob& job, const Listener& listener) {
+  return render(job, InputFiles(Session(job.options.session), job.options.batch.look_copies), listener);
+}
+
+Report render(const RenderJob& job, const InputFiles& files, const Listener& listener) {
   if (job.sources.empty()) wrong_call("there is nothing to render");
   if (job.output.empty()) wrong_option({"output"}, "the name is empty");
-  const InputFiles files(Session(job.options.session), job.options.batch.look_copies);
   Reporter reporter(listener);
   files.session().run([&] {
     if (job.options.batch.watch) return watch_folders(job, files, reporter);

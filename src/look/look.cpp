@@ -83,7 +83,16 @@ std::size_t Look::index_of(std::string_view id) { return &step(id) - steps.data(
 
 std::size_t Look::place_by_role(const Step& step) {
   if (step.stage->role == Role::light_mix) return end_of_light_mix();
-  if (!step.stage->works_on_scene_light()) return steps.size();
+  if (!step.stage->works_on_scene_light()) {
+    if (step.stage->takes.encoded_too) return steps.size();
+    // It needs light, so it goes before an encoding that the look ends in.
+    const auto last = std::find_if(steps.rbegin(), steps.rend(), [](const Step& each) {
+      return each.enabled && each.stage->role == Role::encoding;
+    });
+    return last != steps.rend() && !last->stage->takes.encoded_too && step.stage->role != Role::encoding
+               ? index_of(last->id)
+               : steps.size();
+  }
   std::size_t index = end_of_scene_light();
   while (index > 0 && steps[index - 1].stage->role == Role::local_tone &&
          step.stage->role != Role::local_tone)
@@ -93,6 +102,11 @@ std::size_t Look::place_by_role(const Step& step) {
     if (!read.empty()) index = std::max(index, index_of(read) + 1);
   }
   return index;
+}
+
+Step& Look::place(Step step) {
+  const std::size_t index = place_by_role(step);
+  return insert(std::move(step), index);
 }
 
 Step& Look::insert(Step step, std::size_t index) {

@@ -5,12 +5,14 @@
 #include <vector>
 
 #include "core/fail.h"
+#include "core/paths.h"
 #include "stages/stage.h"
 
 namespace tonemill {
 
 inline constexpr int look_format_version = 1;
 inline constexpr std::size_t max_stages = 256;
+inline constexpr const char* picture_white_balance_id = "picture-white-balance";
 
 /// One stage of a look.
 struct Step {
@@ -42,6 +44,8 @@ struct Step {
 /// The keys of a look's `[input]` and `[output]` tables.
 const Parameters& input_parameters();
 const Parameters& output_parameters();
+/// Those of its `[picture."NAME"]` tables.
+const Parameters& picture_parameters();
 
 /// As the input encoding: a finished picture keeps its own.
 inline constexpr const char* own_encoding = "own";
@@ -59,6 +63,8 @@ struct Look {
   Arguments input{input_parameters()};
   std::vector<Step> steps;
   Arguments output{output_parameters()};
+  /// What single pictures get on top, by their file names, in which one * stands for anything.
+  std::map<std::string, Arguments> pictures;
   bool is_unchosen = false;  ///< It is what scene light gets with no look named, so another may be suggested.
 
   /// Appends a stage. With no `id` it gets its type, numbered from 2 if that is taken.
@@ -67,6 +73,9 @@ struct Look {
   /// Adds a stage written as `TYPE key=value ...`, in which `before=ID` or `after=ID` overrules `placing`.
   Step& add_from_text(std::string_view text, const Origin& origin, Placing placing = Placing::last);
 
+  /// Puts a step where it belongs.
+  Step& place(Step step);
+  Step& insert(Step step, std::size_t index);
   void move(const std::string& id, Side side, const std::string& neighbour);
   void remove(const std::string& id);
 
@@ -78,6 +87,11 @@ struct Look {
 
   /// Those of a stage, or of `input` or `output`.
   Arguments& arguments_of(std::string_view id);
+
+  /// All that `pictures` has for a file. The more that a name spells out, the later it applies.
+  [[nodiscard]] Arguments settings_of_picture(const Path& file) const;
+  /// With that file's exposure and white balance as stages, and no `pictures`.
+  [[nodiscard]] Look for_picture(const Path& file) const;
 
   [[nodiscard]] bool has_frame_keys() const;
   [[nodiscard]] Look at_frame(double frame) const;
@@ -120,7 +134,6 @@ struct Look {
   [[nodiscard]] std::size_t index_of(std::string_view id);
   [[nodiscard]] std::size_t place_by_role(const Step& step);
   [[nodiscard]] Step* step_for_display();
-  Step& insert(Step step, std::size_t index);
 };
 
 [[noreturn]] void refuse_hdr_display();

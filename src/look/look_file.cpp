@@ -102,9 +102,22 @@ class LookReader {
       Arguments& args = look_.arguments_of(key);
       read_declaring(args, *node.as_table());
       for (const auto& [name, value] : *node.as_table()) read_argument(args, name.str(), value);
+    } else if (key == "picture") {
+      read_pictures(node);
     } else if (key != "version") {
       fail("{}: unknown key '{}'; {}", place, excerpt(key),
-           suggest(key, {"version", "description", "input", "stage", "output"}));
+           suggest(key, {"version", "description", "input", "stage", "output", "picture"}));
+    }
+  }
+
+  void read_pictures(const toml::node& node) {
+    const auto table_of = [&](const toml::node& each) -> const toml::table& {
+      if (!each.is_table()) fail("{}: write this as a table, [picture.\"NAME\"]", at(each.source()).place);
+      return *each.as_table();
+    };
+    for (const auto& [name, own] : table_of(node)) {
+      Arguments& args = look_.pictures.emplace(name.str(), picture_parameters()).first->second;
+      for (const auto& [key, value] : table_of(own)) read_argument(args, key.str(), value);
     }
   }
 
@@ -231,6 +244,7 @@ std::string look_as_text(const Look& look, const Path& folder) {
     text += given_keys(step.args, folder, step.key_comments) + day_of(step, look.hour(), folder);
   }
   text += table("output", look.output);
+  for (const auto& [name, own] : look.pictures) text += table("picture." + to_text(name), own);
   parse_look(text, "the look cannot be saved");  // As when a name in it is not UTF-8.
   return text;
 }

@@ -1,5 +1,7 @@
 #include "look/output.h"
 
+#include <cmath>
+
 #include "colour/apply_lut.h"
 #include "core/fail.h"
 #include "graph/functions.h"
@@ -72,20 +74,24 @@ bool settle_own_signal(WorkingPicture& picture, const Target& target, const Argu
   return goes_back;
 }
 
-void encode_for_screen(WorkingPicture& picture, const Arguments& output, Notes& notes) {
+void encode_for_screen(WorkingPicture& picture, double darker_stops, const Arguments& output, Notes& notes) {
   encode_for_file(picture, output);
   const Signal signal = picture.signal;
   if (!signal.is_absolute() && !signal.is_linear() && signal.primaries.matches(rec709)) return;
-  notes.push_back({Note::Kind::output,
-                   {fmt::format("the output is {}; the view shows it clipped to sRGB", signal.describe())}});
+  if (!signal.is_absolute())
+    notes.push_back(
+        {Note::Kind::output,
+         {fmt::format("the output is {}; the view shows it clipped to sRGB", signal.describe())}});
   picture.colour = saturate(picture.colour);
-  picture.convert_to({.transfer = Transfer::srgb, .nits_per_unit = signal.nits_per_unit});
+  picture.convert_to(
+      {.transfer = Transfer::srgb, .nits_per_unit = signal.nits_per_unit * std::exp2(darker_stops)});
 }
 
 void encode_for_target(WorkingPicture& picture, const Target& target, const Arguments& output, Notes& notes) {
   picture.set_premultiplied(false);
   if (target.form == Target::Form::false_colour) return paint_false_colours(picture);
-  if (target.form == Target::Form::screen) return encode_for_screen(picture, output, notes);
+  if (target.form == Target::Form::screen)
+    return encode_for_screen(picture, target.screen_stops, output, notes);
   if (target.sdr_signal) {
     if (picture.signal.referred == Referred::hdr_display)
       wrong_call("the look ends on HDR light, and this target gives SDR");

@@ -45,6 +45,7 @@ struct Target {
   bool stays_live = false;        ///< Its live parameters will change without a new plan.
   std::optional<Look> look = {};  ///< Instead of the one that the other targets share.
 
+  double screen_stops = 0;  ///< How far a screen darkens an HDR picture, to show what lies above its white.
   bool needs_square_pixels = false;
   std::shared_ptr<const Lut> profile_encoder = {};  ///< From `sdr_signal` to the codes of an ICC profile.
   std::optional<std::array<double, 3>> background = {};  ///< In sRGB's codes, from 0 to 1.

@@ -76,14 +76,31 @@ void prepend_exposure(Look& look, const std::string& stops) {
               look.steps.end());
 }
 
-Subject open_plain_subject(const Names& paths, InputOptions input, const LookOptions& look,
-                           const InputFiles& files) {
-  Subject subject{open_scene(paths, input, files), {}};
+/// The look, if it can be known before the picture is.
+std::optional<Look> look_of_its_own_file(const LookOptions& options, const InputFiles& files) {
+  const bool is_look_file = options.look && lower_case(Path(*options.look).extension().string()) == ".toml";
+  return options.given || is_look_file ? std::optional(starting_look(options, files, nullptr).look)
+                                       : std::nullopt;
+}
+
+/// A look's layer is for the files that have a choice.
+Scene open_with_layer(const Names& paths, InputOptions input, const std::optional<std::string>& layer,
+                      const InputFiles& files) {
+  if (input.layer || !layer) return open_scene(paths, input, files);
+  if (layer_names_of(files.admit(paths[0])).size() > 1) input.layer = layer;
+  return open_scene(paths, input, files);
+}
+
+Subject open_plain_subject(const Names& paths, const InputOptions& input, const LookOptions& look,
+                           const std::optional<Look>& known, const InputFiles& files) {
+  const auto layer_of = [](const Look& of) {
+    return of.input.has("layer") ? std::optional(of.input.text("layer")) : std::nullopt;
+  };
+  const std::optional<std::string> layer = known ? layer_of(*known) : std::nullopt;
+  Subject subject{open_with_layer(paths, input, layer, files), {}};
   subject.chosen = choose_look(look, files, &subject.scene.file);
-  const Arguments& own = subject.chosen.look.input;
-  if (input.layer || !own.has("layer") || subject.scene.file.layers.size() < 2) return subject;
-  input.layer = own.text("layer");
-  subject.scene = open_scene(paths, input, files);
+  if (layer_of(subject.chosen.look) != layer)
+    subject.scene = open_with_layer(paths, input, layer_of(subject.chosen.look), files);
   return subject;
 }
 
@@ -125,16 +142,29 @@ ChosenLook choose_look(const LookOptions& options, const InputFiles& files, cons
   return chosen;
 }
 
-std::vector<Subject> open_subjects(const Names& paths, const InputOptions& input, const LookOptions& look,
+InputOptions with_settings_of_look(InputOptions input, const Path& file, const LookOptions& look,
                                    const InputFiles& files) {
-  if (paths.size() != 1 && !input.samples && input.weight.size() != paths.size())
+  const std::optional<Look> known = look_of_its_own_file(look, files);
+  if (!known) return input;
+  const Arguments own = known->settings_of_picture(file);
+  if (!input.crop && own.has("crop")) input.crop = own.text("crop");
+  if (!input.input_space && own.has("space")) input.input_space = own.text("space");
+  if (!input.white_nits && own.has("white_nits")) input.white_nits = own.number("white_nits");
+  input.wrap = input.wrap || own.flag("wrap");
+  return input;
+}
+
+std::vector<Subject> open_subjects(const Names& paths, const InputOptions& typed, const LookOptions& look,
+                                   const InputFiles& files) {
+  if (paths.size() != 1 && !typed.samples && typed.weight.size() != paths.size())
     wrong_call({"for one image a sample, add", {"samples"}}, "a picture comes from one image");
+  const InputOptions input = with_settings_of_look(typed, paths.at(0), look, files);
   std::optional<std::vector<Subject>> subjects = ask_products(&Product::open, paths, input, look, files);
-  if (!subjects) {
-    subjects = {open_plain_subject(paths, input, look, files)};
-  }
+  if (!subjects)
+    subjects = {open_plain_subject(paths, input, look, look_of_its_own_file(look, files), files)};
   for (Subject& subject : *subjects) {
     if (input.crop) subject.scene = subject.scene.cropped(*input.crop);
+    subject.chosen.look = subject.chosen.look.for_picture(paths[0]);
   }
   return *subjects;
 }

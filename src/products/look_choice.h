@@ -33,6 +33,10 @@ ChosenLook import_settings(const Names& paths, const ImportOptions& options, con
 ChosenLook choose_look(const LookOptions& options, const InputFiles& files = {},
                        const ImageFile* image = nullptr);
 
+/// Where the options do not say, the crop, space and white that the look has for that file.
+InputOptions with_settings_of_look(InputOptions input, const Path& file, const LookOptions& look,
+                                   const InputFiles& files);
+
 /// The pictures that the sources hold, each with its look.
 std::vector<Subject> open_subjects(const Names& paths, const InputOptions& input, const LookOptions& look,
                                    const InputFiles& files);

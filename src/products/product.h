@@ -23,6 +23,7 @@ struct ChosenLook {
   Notes notes = {};
   std::any settings = {};  ///< What a product made it from, for that product's own use.
   bool was_keyed = false;  ///< By frame, so another frame's look may differ.
+  bool is_raw = false;     ///< The picture is data, so this is no look but the display's gamma.
 };
 
 /// A picture of a job's sources, with its look. One file can hold several.

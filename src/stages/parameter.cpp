@@ -222,6 +222,15 @@ void Arguments::set_from_text(std::string_view name, std::string_view text) {
   set(name, own.parsed(text));
 }
 
+void Arguments::take_given(const Arguments& other) {
+  for (const Parameter& each : other.parameters()) {  // Text comes before the keys that it declares.
+    if (!other.is_given(each.name) || std::ranges::count(parameters(), each.name, &Parameter::name) == 0)
+      continue;
+    set(each.name, other[each.name]);
+    if (other.frame_keys_.contains(each.name)) set_frame_keys(each.name, other.frame_keys_.at(each.name));
+  }
+}
+
 void Arguments::set_frame_keys(const std::string& name, const Keys& keys) {
   if (!parameter(name).can_be_keyed())
     fail("{} cannot be keyed, since it is {}", name, parameter(name).describe_values());

@@ -100,6 +100,8 @@ class Arguments {
   Arguments& set(std::string_view name, const Setting& setting);
   /// As it is typed: a value, or keys by frame.
   void set_from_text(std::string_view name, std::string_view text);
+  /// Whatever `other` has been given under a name that this has too.
+  void take_given(const Arguments& other);
   /// Back to its default.
   void unset(const std::string& name) {
     given_.erase(name);

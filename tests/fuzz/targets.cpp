@@ -30,7 +30,7 @@
 #include "look/look_file.h"
 #include "products/corona/import.h"
 #include "products/fromsoft/import.h"
-#include "protocol/look_json.h"
+#include "protocol/look_data.h"
 
 namespace tonemill::test {
 namespace {
@@ -60,8 +60,8 @@ void fuzz_options(std::string_view bytes) {
 /// What the editor's page sends. The server turns the library's exceptions into refusals too.
 void fuzz_editor(std::string_view bytes) {
   try {
-    const Look look = look_from_json(nlohmann::json::parse(bytes));
-    look_as_options(look);
+    const Look look = page::look_from(page::decoded<page::LookData>(page::Json::parse(bytes)));
+    page::look_as_options(look);
     look_as_text(look, {});
     plan_without_files(look);
   } catch (const nlohmann::json::exception& error) {

@@ -9,6 +9,10 @@ const outlines = {
   grip: "M4 5h8M4 8h8M4 11h8",
   folder: "M2 4h4l1.5 1.5H14V13H2z",
   file: "M4 2h5l3 3v9H4z",
+  play: "M5 3v10l8-5z",
+  pause: "M5 3v10M11 3v10",
+  key: "M8 3.5 12.5 8 8 12.5 3.5 8z",
+  picture: "M2 3h12v10H2zM2 11l4-4 3 3 2-2 3 3",
   fold: "m6 4 4 4-4 4",
 };
 
@@ -25,6 +29,7 @@ export function IconButton(props: {
   label: string;
   onClick: () => void;
   disabled?: boolean;
+  isPressed?: boolean;
 }): JSX.Element {
   return (
     <button
@@ -34,6 +39,7 @@ export function IconButton(props: {
       title={props.label}
       onClick={props.onClick}
       disabled={props.disabled}
+      aria-pressed={props.isPressed}
     >
       <Icon name={props.icon} />
     </button>

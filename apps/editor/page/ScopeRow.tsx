@@ -3,11 +3,10 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { Pixels } from "./Pixels";
 import { overview, toneCurve } from "./pipeline";
 import { chromaPlace, histogram, vectorscope, waveform } from "./scopes";
-import type { Triple } from "./types";
 
 const redrawMs = 250;
 const channelNames = ["red", "green", "blue"];
-const targets: Record<string, Triple> = {
+const targets: Record<string, [number, number, number]> = {
   R: [1, 0, 0],
   Y: [1, 1, 0],
   G: [0, 1, 0],
@@ -62,41 +61,47 @@ function Curve(): JSX.Element {
   );
 }
 
-export function ScopeRow(): JSX.Element {
+/** After the picture, and only a few times a second while a slider moves. */
+function useScope<Drawn>(draw: (pixels: ImageData) => Drawn): Drawn | undefined {
   const pixels = overview.value?.pixels;
-  const [drawn, setDrawn] = useState<{ counts: number[][]; wave: ImageData; vectors: ImageData }>();
+  const [drawn, setDrawn] = useState<Drawn>();
   const drawnAt = useRef(0);
-  // After the picture, and only a few times a second while a slider moves.
   useEffect(() => {
     const timer = setTimeout(
       () => {
         drawnAt.current = performance.now();
-        if (pixels)
-          setDrawn({ counts: histogram(pixels), wave: waveform(pixels), vectors: vectorscope(pixels) });
+        if (pixels) setDrawn(draw(pixels));
       },
       drawnAt.current + redrawMs - performance.now(),
     );
     return () => clearTimeout(timer);
-  }, [pixels]);
+  }, [pixels, draw]);
+  return drawn;
+}
+
+export function Histogram(): JSX.Element {
+  return (
+    <figure class="plot histogram" aria-label="Histogram">
+      <Graph channels={useScope(histogram) ?? []} isFilled grid="M25 0v100M50 0v100M75 0v100" />
+    </figure>
+  );
+}
+
+export function ScopeRow(): JSX.Element {
+  const [wave, vectors] = [useScope(waveform), useScope(vectorscope)];
   return (
     <section class="scopes" aria-label="Scopes">
-      <figure aria-label="Histogram">
-        <figcaption>Histogram</figcaption>
-        <div class="plot">
-          <Graph channels={drawn?.counts ?? []} isFilled grid="M25 0v100M50 0v100M75 0v100" />
-        </div>
-      </figure>
       <figure aria-label="Waveform">
         <figcaption>Waveform</figcaption>
         <div class="plot">
-          {drawn && <Pixels pixels={drawn.wave} />}
+          {wave && <Pixels pixels={wave} />}
           <Graph channels={[]} grid="M0 25h100M0 50h100M0 75h100" />
         </div>
       </figure>
       <figure aria-label="Vectorscope">
         <figcaption>Vectorscope</figcaption>
         <div class="plot">
-          {drawn && <Pixels pixels={drawn.vectors} />}
+          {vectors && <Pixels pixels={vectors} />}
           <svg viewBox="0 0 100 100" aria-hidden="true">
             <path class="grid" d="M50 3v94M3 50h94M50 3a47 47 0 1 0 .01 0" />
             {Object.entries(targets).map(([name, [r, g, b]]) => {

@@ -1,17 +1,17 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { ask, stageOf, start } from "./api";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { ask, catalogue, stageOf } from "./api";
 import { Controls } from "./controls/Controls";
-import { chooseStage, Fidelity } from "./dialogs/AddStage";
+import { Fidelity } from "./dialogs/AddStage";
 import { Icon, IconButton } from "./Icon";
-import { lookFault, sliders } from "./pipeline";
-import { changeStep, duplicateStep, moveStep, removeStep, unfolded } from "./steps";
-import type { Parameter, Step } from "./types";
+import { fidelities, lookFault, sliders } from "./pipeline";
+import type { ParameterInfo, StepData } from "./protocol";
+import { noSettings } from "./settings";
+import { changeStep, duplicateStep, moveStep, newest, removeStep, unfolded } from "./steps";
 import { edit, work } from "./work";
 
 const drag = signal<{ id: string; to: number } | null>(null);
-const help = signal("");
 
 function Fold(props: { id: string; isOpen: boolean; children: ComponentChildren }): JSX.Element {
   return (
@@ -64,7 +64,7 @@ function Grip({ id, index }: { id: string; index: number }): JSX.Element {
 }
 
 /** The stage's own, and those that its text declares. Text with a mistake in it leaves them as they were. */
-function useParameters({ type, values }: Step): Parameter[] {
+function useParameters({ type, settings: { values } }: StepData): ParameterInfo[] {
   const own = stageOf(type).parameters;
   const [all, setAll] = useState(own);
   const declaring = JSON.stringify(
@@ -78,21 +78,30 @@ function useParameters({ type, values }: Step): Parameter[] {
   return all;
 }
 
-function StepCard({ step, index, count }: { step: Step; index: number; count: number }): JSX.Element {
+function StepCard({ step, index, count }: { step: StepData; index: number; count: number }): JSX.Element {
   const { id, type } = step;
   const stage = stageOf(type);
   const parameters = useParameters(step);
-  const isOpen = unfolded.value[id] ?? (count <= 3 || index === 0);
+  const isOpen = unfolded.value[id] ?? (count <= 3 || index === 0 || type === "lut");
+  const card = useRef<HTMLElement>(null);
+  const isNewest = newest.value === id;
+  useEffect(() => {
+    if (!isNewest) return;
+    card.current?.scrollIntoView({ block: "nearest" });
+    card.current?.querySelector<HTMLElement>(".controls :is(input, select, button, [tabindex])")?.focus();
+    newest.value = "";
+  }, [isNewest]);
+  const fidelity = fidelities.value[id] ?? stage.fidelity;
   const from = work.value.look.steps.findIndex((each) => each.id === drag.value?.id);
   const marks = [
     !step.enabled && "off",
-    lookFault.value.startsWith(`${id}: `) && "faulty",
+    lookFault.value?.text.startsWith(`${id}: `) && "faulty",
     index === from && "dragged",
     drag.value?.to === index && index !== from && (index < from ? "drop-above" : "drop-below"),
   ];
   return (
-    <section class={["card step", ...marks.filter(Boolean)].join(" ")} aria-label={id}>
-      <header data-help={`${stage.summary} Fidelity: ${stage.fidelity}. Source: ${stage.source}.`}>
+    <section ref={card} class={["card step", ...marks.filter(Boolean)].join(" ")} aria-label={id}>
+      <header data-help={`${stage.summary} Fidelity: ${fidelity}. Source: ${stage.source}.`}>
         <Grip id={id} index={index} />
         <input
           type="checkbox"
@@ -107,14 +116,14 @@ function StepCard({ step, index, count }: { step: Step; index: number; count: nu
         <Fold id={id} isOpen={isOpen}>
           {id} {!id.startsWith(type) && <small>{type}</small>}
         </Fold>
-        <Fidelity stage={stage} />
+        <Fidelity stage={{ ...stage, fidelity }} />
         <span class="actions">
           <IconButton
             icon="reset"
             label={`Reset ${id}`}
             onClick={() =>
               changeStep(id, (own) => {
-                own.values = {};
+                own.settings = noSettings();
               })
             }
           />
@@ -131,8 +140,8 @@ function StepCard({ step, index, count }: { step: Step; index: number; count: nu
             ...each,
             slider: sliders.value[`${id}.${each.name}`] ?? each.slider,
           }))}
-          values={step.values}
-          change={(change, gesture) => changeStep(id, (own) => change(own.values), gesture)}
+          settings={step.settings}
+          change={(change, gesture) => changeStep(id, (own) => change(own.settings), gesture)}
         />
       )}
     </section>
@@ -152,8 +161,8 @@ function EndCard({ end }: { end: "input" | "output" }): JSX.Element {
         <Controls
           type={end}
           id={end}
-          parameters={start.catalogue[end]}
-          values={work.value.look[end]}
+          parameters={catalogue[end]}
+          settings={work.value.look[end]}
           change={(change, gesture) => edit(({ look }) => change(look[end]), gesture)}
         />
       )}
@@ -161,36 +170,15 @@ function EndCard({ end }: { end: "input" | "output" }): JSX.Element {
   );
 }
 
-function Help(): JSX.Element {
-  return (
-    <p class="help">
-      {help.value ||
-        "Stages run from the top down. Point at a control to read about it; double-click a slider to reset it."}
-    </p>
-  );
-}
-
 export function Stack(): JSX.Element {
   const { steps } = work.value.look;
-  const explain = ({ target }: Event): void => {
-    help.value = (target as Element).closest<HTMLElement>("[data-help]")?.dataset.help ?? "";
-  };
   return (
-    <aside class="stack" aria-label="Stages" onPointerOver={explain} onFocusIn={explain}>
-      <header class="heading">
-        <h2>Stages</h2>
-        <button type="button" title="A" onClick={chooseStage}>
-          Add stage
-        </button>
-      </header>
-      <div class="scrolls">
-        <EndCard end="input" />
-        {steps.map((step, index) => (
-          <StepCard key={step.id} step={step} index={index} count={steps.length} />
-        ))}
-        <EndCard end="output" />
-      </div>
-      <Help />
-    </aside>
+    <>
+      <EndCard end="input" />
+      {steps.map((step, index) => (
+        <StepCard key={step.id} step={step} index={index} count={steps.length} />
+      ))}
+      <EndCard end="output" />
+    </>
   );
 }

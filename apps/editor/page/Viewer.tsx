@@ -1,35 +1,17 @@
-import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { start } from "./api";
+import { catalogue, type Pair, type View } from "./api";
+import { CropBox } from "./Crop";
 import { Pixels } from "./Pixels";
-import { detail, fileFault, lookFault, overview, untouched } from "./pipeline";
-import type { Pair, View } from "./types";
+import { compared, detail, fileFault, inHdr, lookFault, overview } from "./pipeline";
+import { RemarkLine } from "./Remarks";
+import { ViewerBar } from "./ViewerBar";
 import * as viewport from "./viewport";
+import { work } from "./work";
 
-const { chosenView, corner, frameSize, pictureSize, probed, showsClipping, showsStops, wipe, zoom } =
-  viewport;
+const { chosenView, frameSize, pictureSize, placed, probed, showsStops, wipe, zoom } = viewport;
 
-/** For a box that is given in device pixels from the picture's corner. */
-function placed(left: number, top: number, width: number, height: number): JSX.CSSProperties {
-  const css = (devicePixels: number): string => `${devicePixels / devicePixelRatio}px`;
-  return {
-    left: css(corner.value[0] + left),
-    top: css(corner.value[1] + top),
-    width: css(width),
-    height: css(height),
-  };
-}
-
-function Tile({
-  view,
-  name,
-  marksClipping,
-}: {
-  view: View;
-  name: string;
-  marksClipping?: boolean;
-}): JSX.Element {
+function Tile({ view, name }: { view: View; name: string }): JSX.Element {
   const stretch = (axis: 0 | 1): number =>
     Math.round(pictureSize.value[axis] * zoom.value) / view.scaled[axis];
   const box = placed(
@@ -39,14 +21,7 @@ function Tile({
     view.pixels.height * stretch(1),
   );
   const imageRendering = view.scaled[0] === pictureSize.value[0] && zoom.value >= 1 ? "pixelated" : "auto";
-  return (
-    <Pixels
-      pixels={view.pixels}
-      name={name}
-      marksClipping={marksClipping}
-      style={{ ...box, imageRendering }}
-    />
-  );
+  return <Pixels pixels={view.pixels} name={name} style={{ ...box, imageRendering }} />;
 }
 
 function ProbeMark(): JSX.Element | null {
@@ -55,12 +30,20 @@ function ProbeMark(): JSX.Element | null {
   return <div class="probe-mark" style={placed(x * zoom.value, y * zoom.value, zoom.value, zoom.value)} />;
 }
 
+function Compared(): JSX.Element {
+  return (
+    <>
+      {compared.value && <Tile view={compared.value} name="compared" />}
+      <span class="caption">{work.value.pinned ? "Pinned" : "No look"}</span>
+    </>
+  );
+}
+
 function Wipe({ share }: { share: number }): JSX.Element {
   return (
     <>
       <div class="before" style={{ width: `${100 * share}%` }}>
-        {untouched.value && <Tile view={untouched.value} name="untouched" />}
-        <span>Before</span>
+        <Compared />
       </div>
       <input
         type="range"
@@ -81,7 +64,7 @@ function Wipe({ share }: { share: number }): JSX.Element {
 function Legend(): JSX.Element {
   return (
     <ol class="legend" aria-label="Stops from mid grey">
-      {start.falseColours.map(({ belowStops, colour }, i, all) => (
+      {catalogue.falseColours.map(({ belowStops, colour }, i, all) => (
         <li key={belowStops} style={{ borderColor: `color(srgb ${colour.join(" ")})` }}>
           {i + 1 < all.length && <span>{belowStops > 0 ? `+${belowStops}` : belowStops}</span>}
         </li>
@@ -96,6 +79,40 @@ const pans: Record<string, Pair> = {
   ArrowUp: [0, -80],
   ArrowDown: [0, 80],
 };
+
+/** While a pixel is pinned or a colour is being picked, the arrow keys move the probe. Otherwise they pan. */
+function onKey({ key, shiftKey }: KeyboardEvent): void {
+  const pan = pans[key];
+  const taking = viewport.picking.value;
+  if (!taking && !probed.value?.isPinned) {
+    if (pan) viewport.panBy(...pan);
+    return;
+  }
+  if (!probed.value?.isPinned) viewport.toggleProbe();
+  const [[x, y], [width, height]] = [probed.value?.pixel ?? [0, 0], pictureSize.value];
+  const pace = shiftKey ? 1 : Math.ceil(10 / zoom.value);
+  if (pan) {
+    const pixel: Pair = [
+      viewport.clamp(x + pace * Math.sign(pan[0]), 0, width - 1),
+      viewport.clamp(y + pace * Math.sign(pan[1]), 0, height - 1),
+    ];
+    probed.value = { pixel, isPinned: true };
+  } else if (taking && key === "Enter") {
+    taking.take((x + 0.5) / width, (y + 0.5) / height);
+    viewport.picking.value = probed.value = null;
+  }
+}
+
+function Fault(): JSX.Element | null {
+  const fault = fileFault.value ?? lookFault.value;
+  return (
+    fault && (
+      <div class="fault error" role="alert">
+        <RemarkLine remark={fault} paths={[work.value.path]} />
+      </div>
+    )
+  );
+}
 
 function Frame(): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
@@ -162,65 +179,47 @@ function Frame(): JSX.Element {
         else viewport.zoomTo(1, inFrame(event));
       }}
       onKeyDown={(event) => {
-        const pan = pans[event.key];
-        if (pan && event.target === event.currentTarget) viewport.panBy(...pan);
+        if (event.target === event.currentTarget) onKey(event);
       }}
     >
       {chosenView.value && overview.value && !showsStops.value && (
         <Tile view={overview.value} name="overview" />
       )}
-      {view && <Tile view={view} name="detail" marksClipping={showsClipping.value && !showsStops.value} />}
+      {view && <Tile view={view} name="detail" />}
+      {inHdr.value && (
+        <img
+          class="hdr"
+          alt=""
+          src={inHdr.value}
+          style={placed(
+            0,
+            0,
+            Math.round(pictureSize.value[0] * zoom.value),
+            Math.round(pictureSize.value[1] * zoom.value),
+          )}
+        />
+      )}
+      {viewport.isCropping.value && <CropBox />}
       {wipe.value !== null && <Wipe share={wipe.value} />}
       <ProbeMark />
       {showsStops.value && <Legend />}
-      {(fileFault.value || lookFault.value) && (
-        <p class="fault" role="alert">
-          {fileFault.value || lookFault.value}
-        </p>
-      )}
     </div>
   );
 }
 
-export function toggle(flag: Signal<boolean>): void {
-  flag.value = !flag.value;
-}
-
-export function toggleWipe(): void {
-  wipe.value = wipe.value === null ? 0.5 : null;
-}
-
-export function fit(): void {
-  chosenView.value = null;
-}
-
 export function Viewer(): JSX.Element {
-  const switches: [string, string, boolean, () => void][] = [
-    ["Fit", "F", chosenView.value === null, fit],
-    ["1:1", "1", chosenView.value?.zoom === 1, () => viewport.zoomTo(1)],
-    ["Before / after", "W", wipe.value !== null, toggleWipe],
-    [
-      "False colour",
-      "S: stops from mid grey, before the tone mapper",
-      showsStops.value,
-      () => toggle(showsStops),
-    ],
-    ["Clipping", "C", showsClipping.value, () => toggle(showsClipping)],
-  ];
   return (
     <section class="viewer" aria-label="Viewer">
-      <header class="heading">
-        {switches.map(([label, key, isOn, onClick]) => (
-          <button type="button" key={label} title={key} aria-pressed={isOn} onClick={onClick}>
-            {label}
-          </button>
-        ))}
-        <span class="notes" title={detail.value?.notes.join("\n")}>
-          {detail.value?.notes.join(" · ")}
-        </span>
-        <output aria-label="Zoom">{detail.value && `${Math.round(100 * zoom.value)} %`}</output>
-      </header>
-      <Frame />
+      <ViewerBar />
+      <div class="frames">
+        {viewport.isBeside.value && (
+          <div class="beside">
+            <Compared />
+          </div>
+        )}
+        <Frame />
+        <Fault />
+      </div>
     </section>
   );
 }

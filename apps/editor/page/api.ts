@@ -1,51 +1,34 @@
-import type * as T from "./types";
+import type { Questions, Remark, StageInfo, ViewFacts, ViewRequest } from "./protocol";
 
-type Work = { source: T.Source; look: T.Look };
+export type Pair = [number, number];
+export type View = ViewFacts & { pixels: ImageData };
 
-/** Each question's request, and its answer. */
-interface Questions {
-  start: [object, T.Start];
-  list: [{ folder: string }, T.Entry[]];
-  open: [
-    { path: string },
-    (
-      | { kind: "image"; work: T.OpenedImage }
-      | { kind: "look"; work: T.OpenedLook }
-      | { kind: "lut" }
-      | { kind: "drawParameters" }
-    ),
-  ];
-  drawParameters: [T.Game, T.OpenedLook];
-  builtIn: [{ look: T.Look; name: string; startedFrom: string }, { look: T.Look; stops: number }];
-  addStage: [{ look: T.Look; type: string; values: T.Values }, { look: T.Look; id: string }];
-  picture: [{ source: T.Source }, T.PictureFacts];
-  lookRevision: [object, number];
-  stamp: [{ path: string }, string];
-  probe: [Work & { across: number; down: number }, T.ProbedStep[]];
-  pick: [Work & { id: string; across: number; down: number }, T.Triple];
-  parameters: [{ type: string; values: T.Values }, T.Parameter[]];
-  curve: [Work, T.ToneCurve];
-  points: [{ type: string; name: string; points: number[] }, number[]];
-  command: [Work, string];
-  write: [Work & T.Output & { path: string; replace: boolean }, { inTheWay?: string; notes?: string[] }];
+/** What the program has refused, with any cures for it. */
+export class Refusal extends Error {
+  constructor(readonly remark: Remark) {
+    super(remark.text);
+  }
 }
 
 export const token = new URLSearchParams(location.search).get("token") ?? "";
 
+export const addressOf = (what: string, query: Record<string, string> = {}): string =>
+  `/api/${what}?${new URLSearchParams({ ...query, token })}`;
+
 async function post(what: string, body: BodyInit, query: Record<string, string> = {}): Promise<Response> {
-  const response = await fetch(`/api/${what}?${new URLSearchParams({ ...query, token })}`, {
-    method: "POST",
-    body,
-  }).catch(() => {
-    throw new Error("tonemill edit has stopped, or cannot be reached. Your work is kept in this page.");
+  const response = await fetch(addressOf(what, query), { method: "POST", body }).catch(() => {
+    throw new Error(
+      "Tonemill has stopped, or cannot be reached. Start it again, and it will offer your work back.",
+    );
   });
-  if (!response.ok) throw new Error(((await response.json()) as { error: string }).error);
+  if (!response.ok) throw new Refusal(await response.json());
   return response;
 }
 
+/** A field that is left out has its default. */
 export async function ask<What extends keyof Questions>(
   what: What,
-  request: Questions[What][0],
+  request: Partial<Questions[What][0]>,
 ): Promise<Questions[What][1]> {
   return (await post(what, JSON.stringify(request))).json();
 }
@@ -63,24 +46,50 @@ async function readExactly(response: Response): Promise<ArrayBuffer> {
   return buffer;
 }
 
-export async function fetchView(request: T.ViewRequest): Promise<T.View> {
-  const response = await post("view", JSON.stringify(request));
-  const facts: Omit<T.View, "pixels"> & { width: number } = JSON.parse(response.headers.get("X-Facts") ?? "");
-  return {
-    ...facts,
-    pixels: new ImageData(new Uint8ClampedArray(await readExactly(response)), facts.width),
-  };
+/** The pixels come first, and then the facts about them. */
+export async function fetchView<What extends "view" | "thumbnail">(
+  what: What,
+  request: Partial<Questions[What][0]>,
+): Promise<View> {
+  const response = await post(what, JSON.stringify(request));
+  const pixelBytes = Number(response.headers.get("X-Pixel-Bytes"));
+  const bytes = await readExactly(response);
+  const facts: ViewFacts = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, pixelBytes)));
+  return { ...facts, pixels: new ImageData(new Uint8ClampedArray(bytes, 0, pixelBytes), facts.width) };
 }
 
-/** Returns where the server has put it. */
-export async function upload(file: File): Promise<string> {
-  return (await post("upload", file, { name: file.name })).json();
+export async function fetchHdrView(request: ViewRequest): Promise<Blob> {
+  return new Blob([await (await post("hdrView", JSON.stringify(request))).blob()], { type: "image/png" });
 }
+
+/** Returns where the program has put it. */
+export async function upload(file: File, drop: string): Promise<string> {
+  return (await post("upload", file, { name: file.name, drop })).json();
+}
+
+export const newId = (): string => crypto.randomUUID().replaceAll("-", "");
 
 export const start = await ask("start", {});
+export const { catalogue } = start;
 
-export function stageOf(type: string): T.Stage {
-  const stage = start.catalogue.stages.find((each) => each.type === type);
+export function stageOf(type: string): StageInfo {
+  const stage = catalogue.stages.find((each) => each.type === type);
   if (!stage) throw new Error(`there is no stage ${type}`);
   return stage;
+}
+
+/** While one call is in flight, only the newest of those that follow is made. */
+export function newestOnly<Wish>(grant: (wish: Wish) => Promise<void>): (wish: Wish) => Promise<void> {
+  const waiting: Wish[] = [];
+  let isInFlight = false;
+  return async (wish) => {
+    waiting[0] = wish;
+    if (isInFlight) return;
+    isInFlight = true;
+    try {
+      while (waiting.length > 0) await grant(waiting.pop() as Wish);
+    } finally {
+      isInFlight = false;
+    }
+  };
 }

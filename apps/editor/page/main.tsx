@@ -1,77 +1,122 @@
-import { effect } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { type JSX, render } from "preact";
 import { start } from "./api";
-import { chooseStage } from "./dialogs/AddStage";
-import { copyCommand, exportSomething, saveLook } from "./dialogs/Export";
+import { addStage, Develop, toggleTab } from "./Develop";
+import { exportSomething } from "./dialogs/Export";
 import { chooseFile } from "./dialogs/FileBrowser";
+import { copyCommand, saveLook } from "./dialogs/Save";
+import { FilmStrip } from "./FilmStrip";
 import { IconButton } from "./Icon";
-import { attempt, message, tell } from "./messages";
-import { dropFiles, openFile } from "./opening";
+import { attempt, message, report } from "./messages";
+import { drop, open, restore } from "./opening";
 import { nameOf } from "./paths";
-import { startPipeline } from "./pipeline";
+import { detail, startPipeline } from "./pipeline";
+import { togglePlaying } from "./playback";
+import { Message } from "./Remarks";
 import { ScopeRow } from "./ScopeRow";
-import { Sidebar, stepFrame } from "./Sidebar";
-import { Stack } from "./Stack";
-import { fit, toggle, toggleWipe, Viewer } from "./Viewer";
-import { showsClipping, showsStops, zoom, zoomTo } from "./viewport";
-import { history, isUnsaved, redo, undo, work } from "./work";
+import { Sidebar } from "./Sidebar";
+import { ago, StartPage } from "./StartPage";
+import { step } from "./strip";
+import { Viewer } from "./Viewer";
+import { togglePinned } from "./ViewerBar";
+import * as viewport from "./viewport";
+import { history, redo, undo, work } from "./work";
 
-function open(): void {
-  attempt(async () => {
-    const path = await chooseFile("Open an image, a look, a LUT or Corona's settings");
-    if (path) await openFile(path);
-  });
+const { toggle, zoom, zoomTo } = viewport;
+const offer = signal(start.offer);
+
+async function chooseAndOpen(): Promise<void> {
+  const path = await chooseFile(
+    "Open a picture, a folder, a look, a LUT or another program's settings",
+    true,
+  );
+  if (path) open([path]);
+}
+
+function probeByKeys(): void {
+  viewport.toggleProbe();
+  document.querySelector<HTMLElement>(".frame")?.focus();
+}
+
+/** It never dismisses a message, which may hold the result of an export. */
+function leaveTool(): void {
+  viewport.isCropping.value = false;
+  viewport.picking.value = null;
 }
 
 const shortcuts: Record<string, () => unknown> = {
   "ctrl+z": undo,
   "ctrl+shift+z": redo,
   "ctrl+y": redo,
-  "ctrl+o": open,
+  "ctrl+o": chooseAndOpen,
   "ctrl+s": saveLook,
   "ctrl+e": exportSomething,
-  a: chooseStage,
-  f: fit,
+  a: addStage,
+  t: toggleTab,
+  f: viewport.fit,
   "1": () => zoomTo(1),
   "+": () => zoomTo(2 * zoom.value),
   "=": () => zoomTo(2 * zoom.value),
   "-": () => zoomTo(zoom.value / 2),
-  w: toggleWipe,
-  s: () => toggle(showsStops),
-  c: () => toggle(showsClipping),
-  ",": () => stepFrame(-1),
-  ".": () => stepFrame(1),
-  escape: () => tell(),
+  w: viewport.toggleWipe,
+  b: viewport.toggleBeside,
+  k: togglePinned,
+  p: probeByKeys,
+  r: () => toggle(viewport.isCropping),
+  s: () => toggle(viewport.showsStops),
+  c: () => toggle(viewport.showsClipping),
+  h: () => toggle(viewport.showsScopes),
+  ",": () => step(-1),
+  ".": () => step(1),
+  " ": togglePlaying,
+  escape: leaveTool,
 };
 
 function onKey(event: KeyboardEvent): void {
   const hasCtrl = event.ctrlKey || event.metaKey;
   const action =
     shortcuts[`${hasCtrl ? `ctrl+${event.shiftKey ? "shift+" : ""}` : ""}${event.key.toLowerCase()}`];
-  const isTyping = (event.target as Element).matches("input:not([type]), select");
-  if (!action || event.altKey || (isTyping && !hasCtrl) || document.querySelector("dialog")) return;
+  const target = event.target as HTMLElement;
+  const isTyping = target.matches("input:not([type]), select");
+  const isPressing = event.key === " " && target.matches("button, [type=checkbox], [type=color]");
+  if (
+    !action ||
+    !work.value.path ||
+    event.altKey ||
+    isPressing ||
+    (isTyping && !hasCtrl) ||
+    document.querySelector("dialog")
+  )
+    return;
   event.preventDefault();
-  if (isTyping) (event.target as HTMLElement).blur();
-  action();
+  if (isTyping) target.blur();
+  attempt(async () => action());
+}
+
+function Title(): JSX.Element {
+  const { path, name, isSaved } = work.value;
+  return (
+    <p title={path}>
+      {nameOf(path)}{" "}
+      <small>
+        {name}
+        {!isSaved && ", not saved"}
+      </small>
+    </p>
+  );
 }
 
 function TopBar(): JSX.Element {
-  const { past, now, future } = history.value;
+  const { past, future } = history.value;
   return (
     <header class="top">
       <h1>Tonemill</h1>
-      <button type="button" title="Ctrl+O, or drop a file" onClick={open}>
+      <button type="button" title="Ctrl+O, or drop files" onClick={() => attempt(chooseAndOpen)}>
         Open
       </button>
       <IconButton icon="undo" label="Undo" onClick={undo} disabled={past.length === 0} />
       <IconButton icon="redo" label="Redo" onClick={redo} disabled={future.length === 0} />
-      <p title={now.source.path}>
-        {nameOf(now.source.path)}{" "}
-        <small>
-          {nameOf(now.name)}
-          {isUnsaved.value && ", not saved"}
-        </small>
-      </p>
+      <Title />
       <button type="button" onClick={() => attempt(copyCommand)}>
         Copy command
       </button>
@@ -85,20 +130,59 @@ function TopBar(): JSX.Element {
   );
 }
 
-function Message(): JSX.Element | null {
-  if (!message.value) return null;
+function Offer(): JSX.Element | null {
+  if (!offer.value) return null;
+  const { id, ageSeconds } = offer.value;
+  const close = (): void => {
+    offer.value = null;
+  };
   return (
-    <div
-      class={message.value.isError ? "message error" : "message"}
-      role={message.value.isError ? "alert" : "log"}
-    >
-      <div>
-        {message.value.lines.map((line, i) => (
-          <p key={i}>{line}</p>
-        ))}
-      </div>
-      <IconButton icon="close" label="Dismiss" onClick={() => tell()} />
+    <div class="offer" role="status">
+      You have unsaved work on these pictures, from {ago(ageSeconds)}.
+      <button
+        type="button"
+        class="primary"
+        onClick={() => {
+          restore(id);
+          close();
+        }}
+      >
+        Restore it
+      </button>
+      <IconButton icon="close" label="Not now" onClick={close} />
     </div>
+  );
+}
+
+function Scopes(): JSX.Element | null {
+  return viewport.showsScopes.value ? <ScopeRow /> : null;
+}
+
+const hasPicture = computed(() => work.value.path !== "");
+
+function App(): JSX.Element {
+  if (!hasPicture.value)
+    return (
+      <>
+        <StartPage />
+        <Message />
+      </>
+    );
+  return (
+    <>
+      <TopBar />
+      <Sidebar />
+      <main>
+        <Offer />
+        <div class="stage">
+          <Viewer />
+          <Message />
+        </div>
+        <Scopes />
+        <FilmStrip />
+      </main>
+      <Develop />
+    </>
   );
 }
 
@@ -106,25 +190,16 @@ addEventListener("keydown", onKey);
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
-  const files = [...(event.dataTransfer?.files ?? [])];
-  attempt(() => dropFiles(files));
+  if (event.dataTransfer) drop(event.dataTransfer);
 });
 effect(() => {
-  document.title = `${nameOf(work.value.source.path)} – Tonemill`;
+  document.title = hasPicture.value ? `${nameOf(work.value.path)} – Tonemill` : "Tonemill";
 });
-render(
-  <>
-    <TopBar />
-    <Sidebar />
-    <main>
-      <Viewer />
-      <ScopeRow />
-      <Message />
-    </main>
-    <Stack />
-  </>,
-  document.body,
-);
+effect(() => {
+  if (detail.value && !detail.value.peakNits) viewport.darkerStops.value = 0;
+});
+render(<App />, document.body);
 startPipeline();
-if (!start.hasImage && work.value.source.path === start.work.source.path)
-  tell("This is a test card. Drop an image on the page, or choose Open.");
+if (start.unopened.length > 0 && !hasPicture.value)
+  message.value = { remarks: start.remarks, isError: true, paths: start.unopened };
+else report(start.remarks, [work.value.origin]);

@@ -1,91 +1,105 @@
-// Opening and dropping files, whatever they turn out to be.
+// Opening and dropping files, whatever they turn out to be, and choosing looks.
 
-import { ask, start, upload } from "./api";
+import { ask, newId, start, upload } from "./api";
 import { askWhichGame } from "./dialogs/Dialog";
-import { tell } from "./messages";
-import { addStep, applyDifference } from "./steps";
-import type { Game, OpenedLook } from "./types";
-import { chosenView, probed } from "./viewport";
-import { edit, isUnsaved, markSaved, type Work, work } from "./work";
+import { attempt, report } from "./messages";
+import { folderOf } from "./paths";
+import type { DroppedFile, OpenRequest } from "./protocol";
+import { chosenView, isCropping, probed } from "./viewport";
+import { replaceWork, work } from "./work";
 
-export const signed = (stops: number): string => (stops > 0 ? `+${stops}` : `${stops}`);
+/** The game that was last named, so that a cure need not ask again. */
+let lastGame: string | null = null;
 
-function takeLook(draft: Work, { look, name, game }: OpenedLook): void {
-  Object.assign(draft, { look, name, game: game && { ...game, imported: look } });
-}
-
-function openLook(opened: OpenedLook): void {
-  edit((draft) => {
-    takeLook(draft, opened);
-    if (opened.corona.length > 0) Object.assign(draft.source, { corona: opened.corona, lights: null });
-  });
-  markSaved(opened.look, opened.name);
-  tell(...opened.notes);
-}
-
-export async function openFile(path: string): Promise<void> {
-  const opened = await ask("open", { path });
-  tell();
-  if (opened.kind === "lut") return addStep("lut", { file: path });
-  if (opened.kind === "look") return openLook(opened.work);
-  if (opened.kind === "drawParameters") {
-    const game = await askWhichGame();
-    return game
-      ? openLook(await ask("drawParameters", { file: path, game, hour: 12, grading: null }))
-      : undefined;
+export async function openPaths(paths: string[], options: Partial<OpenRequest> = {}): Promise<void> {
+  const request = {
+    work: work.value,
+    paths,
+    game: options.valueId === undefined ? null : lastGame,
+    ...options,
+  };
+  const opened = await ask("open", request);
+  if (opened.needsGame) {
+    lastGame = await askWhichGame();
+    return lastGame ? openPaths(paths, { ...options, game: lastGame }) : undefined;
   }
-  const { bringsLook, look } = opened.work;
-  const hasImagesLook = JSON.stringify(work.value.look) === work.value.imagesLook;
-  const takesItsLook = hasImagesLook || (bringsLook && !isUnsaved.value);
-  edit((draft) => {
-    draft.source = opened.work.source;
-    if (!takesItsLook) return;
-    takeLook(draft, opened.work);
-    draft.imagesLook = bringsLook ? JSON.stringify(look) : null;
-  });
-  if (takesItsLook) markSaved(opened.work.look, opened.work.name);
-  chosenView.value = probed.value = null;
+  if (opened.work.path !== work.value.path) {
+    chosenView.value = probed.value = null;
+    isCropping.value = false;
+  }
+  replaceWork(opened.work);
+  report(opened.remarks, paths);
 }
 
-export function uploadWithinLimit(file: File): Promise<string> {
-  if (file.size > start.maxUploadMib * 2 ** 20) {
+export function open(paths: string[], options: Partial<OpenRequest> = {}): void {
+  attempt(() => openPaths(paths, options), paths);
+}
+
+export function restore(id: string): void {
+  attempt(async () => {
+    replaceWork(await ask("restore", { name: id }));
+    report([]);
+  });
+}
+
+/** The user's own grade stays, unless it is dropped. */
+export function chooseLook(name: string, dropsGrade = false): void {
+  attempt(async () => {
+    const opened = await ask("choose", { work: work.value, name, dropsGrade });
+    replaceWork(opened.work);
+    report(opened.remarks);
+  });
+}
+
+async function describe(file: File): Promise<DroppedFile> {
+  const bytes = new Uint8Array(await file.slice(0, 4096).arrayBuffer());
+  return {
+    name: file.name,
+    sizeBytes: file.size,
+    start: Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join(""),
+  };
+}
+
+/** Where they lie, if the program can find them, and else where it has copied them to. */
+export async function pathsOf(files: File[]): Promise<string[]> {
+  const found = await ask("locate", {
+    files: await Promise.all(files.map(describe)),
+    folder: work.value.folder,
+  });
+  if (found.length > 0) return found;
+  const large = files.find(({ size }) => size > start.maxUploadMib * 2 ** 20);
+  if (large)
     throw new Error(
-      `${file.name} is past the limit of ${start.maxUploadMib} MiB for a dropped file. Start the editor on it instead.`,
+      `${large.name} is past the limit of ${start.maxUploadMib} MiB for a dropped file. Choose Open instead.`,
     );
+  const drop = newId();
+  const paths: string[] = [];
+  for (const file of files) paths.push(await upload(file, drop));
+  return paths;
+}
+
+/** Those directly in it, without the hidden ones. */
+async function filesIn(folder: FileSystemDirectoryEntry): Promise<File[]> {
+  const reader = folder.createReader();
+  const files: File[] = [];
+  for (;;) {
+    const entries = await new Promise<FileSystemEntry[]>((done, failed) => reader.readEntries(done, failed));
+    if (entries.length === 0) return files;
+    for (const entry of entries.filter(({ isFile, name }) => isFile && !name.startsWith(".")))
+      files.push(
+        await new Promise<File>((done, failed) => (entry as FileSystemFileEntry).file(done, failed)),
+      );
   }
-  return upload(file);
 }
 
-export async function dropFiles(files: File[]): Promise<void> {
-  for (const file of files) await openFile(await uploadWithinLimit(file));
-}
-
-/** The user's own exposure stays. */
-export async function useBuiltInLook(name: string): Promise<void> {
-  const { look: now, name: startedFrom } = work.value;
-  const { look, stops } = await ask("builtIn", { name, look: now, startedFrom });
-  edit((draft) => Object.assign(draft, { look, name, game: null, imagesLook: null }));
-  if (stops !== 0) tell(`${name} is made for light in other units, so it was given ${signed(stops)} stops.`);
-}
-
-let wantedGame: Game | null = null;
-
-/** Imports the draw parameters again. While that is in flight, only the newest wish is kept. */
-export async function changeGame(game: Game): Promise<void> {
-  const isInFlight = wantedGame !== null;
-  wantedGame = game;
-  if (isInFlight) return;
-  try {
-    for (let sent: Game | null = null; sent !== wantedGame; ) {
-      sent = wantedGame;
-      const { file, hour, grading } = sent;
-      const opened = await ask("drawParameters", { file, hour, grading, game: sent.game });
-      edit((draft) => {
-        if (draft.game) applyDifference(draft.look, draft.game.imported, opened.look);
-        draft.game = opened.game && { ...opened.game, imported: opened.look };
-      }, "game");
-    }
-  } finally {
-    wantedGame = null;
-  }
+export function drop(transfer: DataTransfer): void {
+  const entries = [...transfer.items].map((item) => item.webkitGetAsEntry());
+  const folder = entries.find((entry) => entry?.isDirectory) as FileSystemDirectoryEntry | undefined;
+  const loose = [...transfer.files];
+  attempt(async () => {
+    const files = folder ? await filesIn(folder) : loose;
+    if (files.length === 0) throw new Error("There are no files in what was dropped.");
+    const paths = await pathsOf(files);
+    open(folder ? [folderOf(paths[0] ?? "")] : paths);
+  });
 }

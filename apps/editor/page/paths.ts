@@ -13,5 +13,8 @@ export function folderOf(path: string): string {
   return path.slice(0, end === path.indexOf(separator) ? end + 1 : end);
 }
 
+const isWhole = (name: string): boolean => /^([/\\]|[a-z]:[/\\])/i.test(name);
+
+/** A whole path stays as it is. */
 export const inFolder = (folder: string, name: string): string =>
-  folder + (folder.endsWith(separator) ? "" : separator) + name;
+  isWhole(name) ? name : folder + (folder.endsWith(separator) ? "" : separator) + name;

@@ -1,7 +1,8 @@
 // Which part of the picture is on the screen, and how it is shown.
 
-import { computed, signal } from "@preact/signals";
-import type { Pair, ViewRequest } from "./types";
+import { computed, type Signal, signal } from "@preact/signals";
+import type { Pair } from "./api";
+import type { ViewRequest } from "./protocol";
 
 /** Both in device pixels. */
 export const frameSize = signal<Pair>([0, 0]);
@@ -12,9 +13,21 @@ export const chosenView = signal<{ zoom: number; centre: Pair } | null>(null);
 
 export const showsStops = signal(false);
 export const showsClipping = signal(false);
-/** Where the untouched picture ends, as a share of the frame. */
+export const showsScopes = signal(false);
+export const isCropping = signal(false);
+/** The look to compare with is shown beside the picture. */
+export const isBeside = signal(false);
+/** How far an HDR picture is darkened, to show what lies above the screen's white. */
+export const darkerStops = signal(0);
+export const hasHdrScreen = signal(false);
+const hdrScreen = matchMedia("(dynamic-range: high)");
+hasHdrScreen.value = hdrScreen.matches;
+hdrScreen.addEventListener("change", ({ matches }) => {
+  hasHdrScreen.value = matches;
+});
 /** Set while the next click on the picture is to pick a colour. It gets shares of the picture. */
 export const picking = signal<{ label: string; take: (across: number, down: number) => void } | null>(null);
+/** Where the look to compare with ends, as a share of the frame. */
 export const wipe = signal<number | null>(null);
 export const probed = signal<{ pixel: Pair; isPinned: boolean } | null>(null);
 
@@ -65,4 +78,39 @@ export function zoomTo(wanted: number, around = middle()): void {
 
 export function panBy(across: number, down: number): void {
   pin(pictureAt([middle()[0] + across, middle()[1] + down]), middle());
+}
+
+/** For a box that is given in device pixels from the picture's corner. */
+export function placed(left: number, top: number, width: number, height: number): Record<string, string> {
+  const css = (devicePixels: number): string => `${devicePixels / devicePixelRatio}px`;
+  return {
+    left: css(corner.value[0] + left),
+    top: css(corner.value[1] + top),
+    width: css(width),
+    height: css(height),
+  };
+}
+
+export function fit(): void {
+  chosenView.value = null;
+}
+
+export function toggle(flag: Signal<boolean>): void {
+  flag.value = !flag.value;
+}
+
+export function toggleWipe(): void {
+  isBeside.value = false;
+  wipe.value = wipe.value === null ? 0.5 : null;
+}
+
+export function toggleBeside(): void {
+  wipe.value = null;
+  toggle(isBeside);
+}
+
+/** Pins the pixel in the middle of the frame, or lets go of the one that is pinned. */
+export function toggleProbe(): void {
+  const [x, y] = pictureAt(middle());
+  probed.value = probed.value?.isPinned ? null : { pixel: [Math.floor(x), Math.floor(y)], isPinned: true };
 }

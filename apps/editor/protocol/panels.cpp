@@ -1,96 +1,70 @@
 #include "protocol/panels.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
 #include "analysis/accuracy.h"
-#include "engine/table_look.h"
 #include "formats/corona/elements.h"
 #include "graph/evaluate.h"
-#include "jobs/sequence/clips.h"
+#include "products/corona/light_settings.h"
 #include "products/corona/settings.h"
 #include "stages/catalogue.h"
 
-namespace tonemill {
+namespace tonemill::page {
 namespace {
 
-using nlohmann::json;
-
-json lights_of(const std::vector<Element>& elements, const Conf& conf) {
-  const auto setting = [&](const char* name, std::size_t index) {
-    const std::vector<double> list =
-        conf.numbers(std::string("colorMap.lightmix") + name).value_or(std::vector<double>());
-    return index < list.size() ? list[index] : 1;
-  };
-  json lights = json::array();
+void describe_elements(const ImageFile& shown, const Look& look, const InputFiles& files,
+                       PictureFacts& facts) {
+  const ImageFile file = open_image(files.admit(shown.path));
+  const std::vector<Element> elements = elements_of(file);
+  facts.layers.clear();
   for (const Element& element : elements) {
-    if (!element.is_light()) continue;
-    const std::size_t i = lights.size();
-    lights.push_back(
-        {{"name", element.name},
-         {"intensity", setting("Intensities", i)},
-         {"enabled", setting("EnabledLayers", i) != 0},
-         {"colour", {setting("Colors", 3 * i), setting("Colors", 3 * i + 1), setting("Colors", 3 * i + 2)}}});
+    facts.layers.push_back(element.name);
+    if (!element.is_alpha && element.layer == shown.layer) facts.layer = element.name;
   }
-  return lights;
-}
+  facts.has_denoised = std::ranges::any_of(
+      file.layers, [](const std::string& layer) { return layer.starts_with("Denoised"); });
 
-json frames_beside(const Path& path) {
-  json frames = json::array();
-  const std::optional<FramePattern> pattern = FramePattern::of_file(path);
-  if (!pattern) return frames;
-  for (const Clip& clip : Listing::of({path.parent_path().string()}).clips(Numbered::when_padded)) {
-    if (!clip.sequence || !pattern->number_in(clip.files[0].path)) continue;
-    for (const Clip::File& file : clip.files)
-      frames.push_back({{"number", *file.number}, {"path", file.path.string()}});
-  }
-  return frames;
+  Conf conf = CoronaSettings::gather(&file, {}, {}, files).conf;
+  put_light_settings(look.input, conf);
+  const std::vector<Light> lights = names_its_lights(conf) ? lights_of(conf) : std::vector<Light>();
+  for (const auto& [name, intensity, colour, is_on] : lights)
+    facts.lights.push_back({name, intensity, colour, is_on});
+  const auto mix = std::ranges::find_if(elements, &Element::is_light_mix);
+  facts.light_mix_layer = mix != elements.end() ? mix->name : "LightMix";
+  if (mix == elements.end() && !lights.empty()) facts.layers.push_back(facts.light_mix_layer);
 }
 
 }  // namespace
 
-json describe_picture(const ImageFile& image, const ImportOptions& corona, const InputFiles& files) {
-  json facts{{"format", image.format},
-             {"size", {image.display.width, image.display.height}},
-             {"signal", image.signal.describe()},
-             {"isTagged", image.is_tagged},
-             {"isPanorama", image.wraps},
-             {"clipSeconds", image.clip ? json(image.clip->seconds) : json()},
-             {"isInNits", image.signal.is_absolute()},
-             {"layer", image.layer},
-             {"layers", image.layers},
-             {"lights", json::array()},
-             {"frames", has_image_extension(image.path) ? frames_beside(image.path) : json::array()}};
-  if (!is_corona_file(image)) return facts;
-  const std::vector<Element> elements = elements_of(open_image(image.path));
-  facts["lights"] = lights_of(elements, CoronaSettings::gather(&image, {}, corona, files).conf);
-  facts["layers"] = json::array();
-  for (const Element& element : elements) {
-    facts["layers"].push_back(element.name);
-    if (element.is_alpha ? element.name == image.layer : element.layer == image.layer)
-      facts["layer"] = element.name;
-  }
-  const auto mix = std::ranges::find_if(elements, &Element::is_light_mix);
-  facts["lightMixLayer"] = mix != elements.end() ? mix->name : "LightMix";
-  if (mix == elements.end() && !facts["lights"].empty()) facts["layers"].push_back("LightMix");
+PictureFacts describe_picture(const Sitting& whole, const Look& look, const InputFiles& files) {
+  const ImageFile& image = whole.scene.file;
+  PictureFacts facts{.format = image.format,
+                     .size = {1.0 * image.display.width, 1.0 * image.display.height},
+                     .signal = image.signal.describe(),
+                     .is_tagged = image.is_tagged,
+                     .is_in_nits = image.signal.is_absolute(),
+                     .is_panorama = image.wraps,
+                     .layer = image.layer,
+                     .layers = image.layers,
+                     .frame = whole.frame};
+  if (image.frames_per_second) facts.frames_per_second = *image.frames_per_second;
+  if (image.clip) facts.clip_seconds = image.clip->seconds;
+  if (is_corona_file(image)) describe_elements(image, look, files, facts);
   return facts;
 }
 
-Names light_mix_settings(const json& lights) {
-  if (lights.empty()) return {};
-  Numbers intensities, switches, colours;
-  for (const json& light : lights) {
-    intensities.push_back(light.at("intensity"));
-    switches.push_back(light.at("enabled") ? 1 : 0);
-    std::ranges::copy(light.at("colour").get<Triple>(), std::back_inserter(colours));
+PointwiseOptions pointwise_for(const Sitting& sitting, const InputFiles& files) {
+  PointwiseOptions options{.skip_spatial = true, .peak_nits = sitting.scene.peak_nits};
+  if (!sitting.timeline.readings.empty()) {
+    options.metered_stops = sitting.timeline.readings[0];
+  } else if (const auto measured = Pipeline(sitting.look, sitting.scene.description(), {Target()}, files)
+                                       .measure(sitting.scene, {})) {
+    options.metered_stops = measured->stops.value_or(0);
   }
-  return {fmt::format("FloatArray colorMap.lightmixIntensities = {}", fmt::join(intensities, ", ")),
-          fmt::format("BoolArray colorMap.lightmixEnabledLayers = {}", fmt::join(switches, ", ")),
-          fmt::format("Vec3Array colorMap.lightmixColors = {}", fmt::join(colours, " "))};
+  return options;
 }
 
-json tone_curve(const Look& look, const PointwiseOptions& options, const InputFiles& files) {
+ToneCurve tone_curve(const Look& look, const PointwiseOptions& options, const InputFiles& files) {
   const TableLook table(look, options, files);
   const PlannedLook& planned = table.planned();
   // In jumps, so that an exposure slider still moves the curve.
@@ -101,20 +75,24 @@ json tone_curve(const Look& look, const PointwiseOptions& options, const InputFi
     return rgb(1, 1, 1) * mid_grey * exp2(mix(stops.low, stops.high, pixel_x() / steps));
   });
   const Image codes = table.run(greys);
-  json channels;
+  std::vector<Numbers> channels;
+  channels.reserve(3);
   for (int c = 0; c < 3; ++c)
-    channels.push_back(
-        std::vector(codes.channels[c].at<float>(0, 0), codes.channels[c].at<float>(steps + 1, 0)));
-  return {{"stops", {stops.low, stops.high}}, {"channels", channels}};
+    channels.emplace_back(codes.channels[c].at<float>(0, 0), codes.channels[c].at<float>(steps + 1, 0));
+  return {{stops.low, stops.high}, channels};
 }
 
-json point_curve(const std::string& type, const std::string& name, const Numbers& points) {
+Numbers point_curve(const PointsRequest& request) {
+  const std::string& name = request.name;
+  const Numbers& points = request.points;
   constexpr int steps = 96;
-  Arguments args(stage_of_type(type).parameters);
+  Arguments args(stage_of_type(request.type).parameters);
   const Parameter& parameter = args.set(name, points).parameter(name);
   if (parameter.curve == nullptr) wrong_call("{} is not a curve", name);
-  return samples_of(compute(Image::planar({steps + 1, 1}, 3),
-                            [&](const Value&) { return parameter.curve(name, points, pixel_x() / steps); }));
+  const auto samples = samples_of(compute(Image::planar({steps + 1, 1}, 3), [&](const Value&) {
+    return parameter.curve(name, points, pixel_x() / steps);
+  }));
+  return {samples.begin(), samples.end()};
 }
 
-}  // namespace tonemill
+}  // namespace tonemill::page

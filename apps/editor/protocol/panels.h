@@ -1,24 +1,20 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
+// What the page's panels show beside the picture.
 
 #include "engine/table_look.h"
-#include "formats/image_file.h"
+#include "protocol/previewer.h"
 
-namespace tonemill {
+namespace tonemill::page {
 
-// What the page's side panels show.
+/// `look` is the work's, and gives the lights their values.
+PictureFacts describe_picture(const Sitting& whole, const Look& look, const InputFiles& files);
 
-/// Its size, layers, LightMix lights, and the frames of its sequence.
-nlohmann::json describe_picture(const ImageFile& image, const ImportOptions& corona, const InputFiles& files);
+/// Every LUT, shader and curve of the editor's is for the picture in hand, with its meter held where it
+/// reads.
+PointwiseOptions pointwise_for(const Sitting& sitting, const InputFiles& files);
 
-/// The page's LightMix controls, if any, as `--corona` takes them.
-Names light_mix_settings(const nlohmann::json& lights);
+ToneCurve tone_curve(const Look& look, const PointwiseOptions& options, const InputFiles& files);
+Numbers point_curve(const PointsRequest& request);
 
-/// The encoded colour that a look gives for greys, and the range of stops that they span.
-nlohmann::json tone_curve(const Look& look, const PointwiseOptions& options, const InputFiles& files);
-
-/// The curve that a stage draws through points, evenly from 0 to 1.
-nlohmann::json point_curve(const std::string& type, const std::string& name, const Numbers& points);
-
-}  // namespace tonemill
+}  // namespace tonemill::page

@@ -1,12 +1,15 @@
 #pragma once
 
-#include "core/text.h"
-#include "tonemill/message.h"
+// Messages in the page's own terms: its controls by name, and a button for each cure that it has.
 
-namespace tonemill {
+#include "core/notes.h"
+#include "protocol/messages.h"
 
-/// With those of its remedies that the page has a control for.
-std::string worded_for_page(const Message& message);
-Names worded_for_page(const Notes& notes);
+namespace tonemill::page {
 
-}  // namespace tonemill
+Remark remark_of(const Message& message);
+Remarks remarks_of(const Notes& notes);
+/// For the exception that is being handled.
+Remark remark_on_failure();
+
+}  // namespace tonemill::page

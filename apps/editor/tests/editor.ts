@@ -3,7 +3,7 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { test as base, expect, type Page } from "@playwright/test";
@@ -11,10 +11,11 @@ import { test as base, expect, type Page } from "@playwright/test";
 const build = fileURLToPath(new URL("../../../build", import.meta.url));
 /** Where `tonemill` is. tests/windows.sh gives one that runs the Windows program. */
 const programs = process.env.TONEMILL_PROGRAMS ?? build;
+export const isNative = programs === build;
 
 export class Program {
   address = "";
-  private server?: ChildProcess;
+  server?: ChildProcess;
 
   constructor(readonly folder: string) {
     mkdirSync(folder, { recursive: true });
@@ -40,7 +41,7 @@ export class Program {
 
   /** As a user would, into the shell of the program's system. */
   paste(command: string) {
-    if (programs === build) return this.shell(command);
+    if (isNative) return this.shell(command);
     writeFileSync(this.path("pasted.bat"), command);
     return this.shell("cmd pasted.bat");
   }
@@ -51,9 +52,28 @@ export class Program {
     );
   }
 
+  /** The RGB bytes that the command line renders, as ffmpeg decodes them. */
+  rendered(options: string) {
+    return this.shell(
+      `tonemill render ${options} -o ../expected.png && ffmpeg -v error -i ../expected.png -f rawvideo -pix_fmt rgb24 -`,
+    );
+  }
+
+  /** Whether a file is, byte for byte, what the command line writes. */
+  expectWritten(name: string, options: string) {
+    const expected = `../typed${extname(name)}`;
+    this.shell(`tonemill render ${options} -o ${expected}`);
+    expect(this.read(name).equals(this.read(expected)), name).toBe(true);
+  }
+
+  async crash() {
+    if (this.server?.kill("SIGKILL")) await once(this.server, "exit");
+  }
+
   async serve(...args: string[]) {
     const server = spawn(join(programs, "tonemill"), ["edit", "--no-browser", ...args], {
       cwd: this.folder,
+      env: { ...process.env, XDG_STATE_HOME: this.path("../state"), LOCALAPPDATA: this.path("../state") },
       stdio: ["ignore", "pipe", "ignore"],
     });
     this.server = server;
@@ -80,13 +100,33 @@ export class Editor extends Program {
     await this.settled();
   }
 
+  async openStages(...args: string[]) {
+    await this.open(...args);
+    await this.click("Stages");
+  }
+
+  async openFile(name: string) {
+    await this.click("Open");
+    await this.click(name);
+  }
+
+  async save(name: string) {
+    await this.click("Save look");
+    await this.page.getByLabel("Name").fill(name);
+    await this.click("Save");
+  }
+
+  async expectTold(text: string | RegExp) {
+    await expect(this.page.getByRole("log")).toContainText(text);
+  }
+
   async settled() {
     await expect(this.page.getByLabel("The picture")).toHaveAttribute("aria-busy", "false");
   }
 
   /** The RGB bytes on the screen. */
-  async shown() {
-    const rgba = await this.page.locator("canvas.detail").evaluate((canvas: HTMLCanvasElement) => {
+  async shown(name = "detail") {
+    const rgba = await this.page.locator(`canvas.${name}`).evaluate((canvas: HTMLCanvasElement) => {
       const { data } = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height) ?? {
         data: [],
       };
@@ -95,11 +135,9 @@ export class Editor extends Program {
     return Buffer.from(Buffer.from(rgba, "latin1").filter((_, at) => at % 4 < 3));
   }
 
-  /** Waits for the screen to hold, byte for byte, what the command line renders, as ffmpeg decodes it. */
+  /** Waits for the screen to hold, byte for byte, what the command line renders. */
   async expectShown(options: string) {
-    const expected = this.shell(
-      `tonemill render ${options} -o ../expected.png && ffmpeg -v error -i ../expected.png -f rawvideo -pix_fmt rgb24 -`,
-    );
+    const expected = this.rendered(options);
     await expect.poll(async () => expected.equals(await this.shown())).toBe(true);
   }
 
@@ -118,16 +156,17 @@ export class Editor extends Program {
     await this.page.keyboard.press("Enter");
   }
 
-  async drop(name: string, bytes: Buffer | string) {
+  async drop(files: Record<string, Buffer | string>) {
     const dataTransfer = await this.page.evaluateHandle(
-      ([name, content]) => {
+      (contents) => {
         const transfer = new DataTransfer();
-        transfer.items.add(
-          new File([Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0))], name),
-        );
+        for (const [name, content] of contents)
+          transfer.items.add(
+            new File([Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0))], name),
+          );
         return transfer;
       },
-      [name, Buffer.from(bytes).toString("base64")] as const,
+      Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes).toString("base64")] as const),
     );
     await this.page.dispatchEvent("body", "drop", { dataTransfer });
   }

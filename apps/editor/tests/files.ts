@@ -31,4 +31,10 @@ export const drawParameters = `<gparam><game>Sekiro</game><unk0D>True</unk0D><un
 <value id="0" timeOfDay="0">1</value><value id="0" timeOfDay="12">2</value></param></group></groups>
 <unk3s><unk3 group_index="0" unk0C="1"><value_id>0</value_id></unk3></unk3s></gparam>`;
 
+/** A Corona render with two lights. */
+export const coronaRoom = flatExr(
+  { "": 0.05, "Sun.": 0.1, "Lamp.": 0.2, "Depth.": 0.3 },
+  { "corona.elements": '"Sun|Sun|LightSelect|", "Lamp|Lamp|LightSelect|", "Depth|Depth|ZDepth|"' },
+);
+
 export const swappingCube = "LUT_3D_SIZE 2\n0 0 0\n0 0 1\n0 1 0\n0 1 1\n1 0 0\n1 0 1\n1 1 0\n1 1 1\n";

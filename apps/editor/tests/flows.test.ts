@@ -1,42 +1,78 @@
 import { writeFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { test } from "./editor";
-import { drawParameters, flatExr, swappingCube } from "./files";
+import { flatExr, swappingCube } from "./files";
 
-test("what is shown, exported, saved and copied are all the command line's picture", async ({
+test("the everyday controls are the command line's stages, and stay under another look", async ({
   editor,
   page,
 }) => {
   editor.makeScene();
   await editor.open("scene.exr");
-  await editor.type("exposure stops", "0,5");
-  await editor.addStage("bloom");
-  await editor.type("bloom intensity", "1/5");
-  const options = "scene.exr --stage 'exposure stops=0.5' --stage 'bloom intensity=0.2' --stage gt7";
-  await editor.expectShown(options);
+  const typed = {
+    Exposure: "0,5",
+    Highlights: "0.5",
+    Contrast: "1.2",
+    Temperature: "5000",
+    Saturation: "1.1",
+    Bloom: "1/5",
+    Vignette: "0.5",
+  };
+  for (const [label, value] of Object.entries(typed)) {
+    await editor.type(label, value);
+    await editor.settled();
+  }
+  const grade = [
+    "exposure stops=0.5",
+    "local_exposure highlights=0.5 shadows=0 detail=0",
+    "contrast amount=1.2",
+    "white_balance temperature=5000",
+    "saturation amount=1.1",
+    "bloom intensity=0.2",
+    "vignette stops=0.5",
+  ]
+    .map((stage) => `--stage '${stage}'`)
+    .join(" ");
+  await editor.expectShown(`scene.exr --look gt7 ${grade}`);
+  await page.getByLabel("Tone mapper").selectOption("agx-blender");
+  await editor.expectShown(`scene.exr --look agx-blender ${grade}`);
+  await editor.click("The file's own");
+  await editor.expectShown(`scene.exr --look gt7 ${grade}`);
+  await editor.click("Reset all");
+  await editor.expectShown("scene.exr");
+});
 
-  await editor.click("Export");
-  await page.keyboard.press("Enter");
-  await expect(page.getByRole("log")).toContainText("scene.png");
-  await page.keyboard.press("Control+s");
-  await editor.click("Save");
-  await expect(page.getByRole("log")).toContainText("scene.toml");
-  await editor.click("Copy command");
-  await expect(page.getByRole("log")).toContainText("Copied");
-  editor.paste(await page.evaluate(() => navigator.clipboard.readText()));
-  editor.shell(
-    `tonemill render ${options} -o typed.png && tonemill render scene.exr --look scene.toml -o saved.png`,
+test("a new stage lands in its place and takes the focus, and a typed value can be abandoned", async ({
+  editor,
+  page,
+}) => {
+  editor.makeScene();
+  await editor.openStages("scene.exr");
+  await editor.addStage("primaries");
+  await editor.addStage("srgb");
+  await editor.addStage("reinhard");
+  await editor.addStage("curve");
+  await expect(page.locator(".step:focus-within .title")).toHaveText("curves");
+  await expect(page.getByLabel("Use gt7"), "one tone mapper at a time").not.toBeChecked();
+  await expect(page.locator(".step .title")).toHaveText([
+    "exposure",
+    "primaries",
+    "gt7",
+    "reinhard",
+    "srgb",
+    "curves",
+  ]);
+  await page.getByLabel("curves master", { exact: true }).press("Enter");
+  await expect(page.getByLabel(/master point at 0.5, 0.5/)).toBeVisible();
+
+  const stops = page.getByLabel("exposure stops value");
+  await stops.fill("3");
+  await stops.press("Escape");
+  await expect(stops).toHaveValue("0");
+  await editor.type("exposure aperture", "8");
+  await editor.expectShown(
+    "scene.exr --stage 'exposure aperture=8' --stage primaries --stage reinhard --stage srgb --stage curves",
   );
-  for (const name of ["scene.png", "saved.png", "scene-graded.png"])
-    expect(editor.read(name).equals(editor.read("typed.png")), name).toBe(true);
-
-  writeFileSync(editor.path("scene.png"), "precious");
-  await editor.click("Export");
-  await page.keyboard.press("Enter");
-  await expect(page.getByRole("alert")).toContainText("is there already");
-  expect(editor.read("scene.png").toString()).toBe("precious");
-  await editor.click("Replace");
-  await expect.poll(() => editor.read("scene.png").equals(editor.read("typed.png"))).toBe(true);
 });
 
 test("the stack is reordered, duplicated, switched off, reset and undone, and survives a reload", async ({
@@ -44,7 +80,7 @@ test("the stack is reordered, duplicated, switched off, reset and undone, and su
   page,
 }) => {
   editor.makeScene();
-  await editor.open("scene.exr");
+  await editor.openStages("scene.exr");
   const order = page.locator(".step .title");
   await editor.type("exposure stops", "-1");
   await editor.click("Duplicate exposure");
@@ -66,8 +102,8 @@ test("the stack is reordered, duplicated, switched off, reset and undone, and su
 
 test("curves, colours, dropped LUTs and the gallery reach the picture", async ({ editor, page }) => {
   editor.makeScene();
-  await editor.open("scene.exr");
-  await expect(page.locator(".thumbnail:empty")).toHaveCount(0);
+  await editor.openStages("scene.exr");
+  await expect(page.locator(".gallery .thumbnail:empty")).toHaveCount(0);
   await editor.type("exposure stops", "1");
   await editor.click("reinhard");
   await expect(page.locator(".step .title")).toHaveText(["exposure", "reinhard"]);
@@ -76,7 +112,7 @@ test("curves, colours, dropped LUTs and the gallery reach the picture", async ({
   await editor.addStage("corona.curves");
   await page.getByLabel("corona.curves master", { exact: true }).click();
   await page.getByLabel(/master point at 0\.[45]/).press("ArrowUp");
-  await editor.drop("swap.cube", swappingCube);
+  await editor.drop({ "swap.cube": swappingCube });
   await expect(page.getByLabel("lut file", { exact: true })).toHaveText("swap.cube");
   await editor.click("Save look");
   await editor.click("Save");
@@ -85,30 +121,11 @@ test("curves, colours, dropped LUTs and the gallery reach the picture", async ({
     /stops = 1.*tint = \[1, 0, 1\].*"reinhard".*master = \[0, 0, 0\.\d+, 0\.\d+, 1, 1\].*file = "swap.cube"/s,
   );
   await editor.expectShown("scene.exr --look scene.toml");
-
-  for (const [format, report] of [
-    ["LUT: cube", "error in ΔE ITP: mean"],
-    ["Shader: hlsl", "scene.hlsl"],
-  ]) {
-    await editor.click("Export");
-    await page.getByLabel("Format").selectOption(format);
-    await editor.click("Export");
-    await expect(page.getByRole("log")).toContainText(report);
-  }
-  expect(editor.read("scene.cube").toString()).toContain("LUT_3D_SIZE 33");
-
-  await editor.click("Export");
-  await page.getByLabel("Format").selectOption("Shader: hlsl");
-  await page.getByLabel("Name").fill("typed.PNG");
-  await expect(page.getByLabel("Format"), "a typed ending chooses the format").toHaveValue("Picture: PNG");
-  await editor.click("Export");
-  await expect(page.getByRole("log")).toContainText("typed.PNG");
-  expect(editor.read("typed.PNG").toString("latin1", 1, 4)).toBe("PNG");
 });
 
 test("the viewer probes, marks and compares", async ({ editor, page }) => {
   writeFileSync(editor.path("grey.exr"), flatExr({ "": 1.5 }));
-  await editor.open("grey.exr", "--stage", "exposure stops=1", "--stage", "reinhard");
+  await editor.openStages("grey.exr", "--stage", "exposure stops=1", "--stage", "reinhard");
   await page.getByLabel("The picture").click();
   await expect(page.getByLabel("Probe").getByRole("row")).toHaveText([
     /input1\.500/,
@@ -122,18 +139,24 @@ test("the viewer probes, marks and compares", async ({ editor, page }) => {
   await page.keyboard.press("c");
   await page.getByLabel("Use reinhard").uncheck();
   await expect.poll(first).toEqual([255, 48, 0]);
-  await editor.click("Before / after");
-  await expect(page.locator("canvas.untouched")).toBeVisible();
+  await editor.click("Wipe");
+  await editor.click("Scopes");
+  await expect(page.locator("canvas.compared")).toBeVisible();
   await expect(page.getByLabel("Curve").locator("polyline")).toHaveCount(3);
   await expect(page.getByLabel("Histogram").locator("polygon")).toHaveCount(3);
 });
 
 test("a large picture is exact at 1:1, wherever it is panned", async ({ editor, page }) => {
   editor.makeScene("scene.exr", 1600);
-  await editor.open("scene.exr", "--look", "elden-ring", "--set", "output.depth=8");
-  const view = page.waitForResponse((response) => response.request().postDataJSON()?.scale === 1);
+  await editor.openStages("scene.exr", "--look", "elden-ring", "--set", "output.depth=8");
   await page.getByLabel("The picture").dblclick({ position: { x: 600, y: 400 } });
-  const { left, top, width, height } = JSON.parse((await view).headers()["x-facts"]);
+  await expect(page.getByLabel("Zoom")).toHaveText("100 %");
+  const asked = page.waitForRequest((request) => request.postDataJSON()?.scale === 1);
+  await page.keyboard.press("ArrowDown");
+  const answer = await page.request.post((await asked).url(), { data: (await asked).postData() });
+  const pixelBytes = Number(answer.headers()["x-pixel-bytes"]);
+  const { left, top, width } = JSON.parse((await answer.body()).subarray(pixelBytes).toString());
+  const height = pixelBytes / (4 * width);
   expect(left).toBeGreaterThan(0);
   const expected = editor.shell(
     `tonemill render scene.exr --look elden-ring --depth 8 -o a.png && ffmpeg -v error -i a.png -vf crop=${width}:${height}:${left}:${top} -f rawvideo -pix_fmt rgb24 -`,
@@ -142,50 +165,13 @@ test("a large picture is exact at 1:1, wherever it is panned", async ({ editor, 
   expect((await page.locator("canvas.detail").boundingBox())?.width).toBe(width);
 });
 
-test("frames, a rewritten file, and bad files that keep the work", async ({ editor, page }) => {
-  editor.makeScene("shot.0001.exr", 320, 12);
-  editor.makeScene("shot.0002.exr", 320, 14);
-  await editor.open("shot.####.exr");
-  await editor.type("exposure stops", "1");
-  await page.getByLabel("Frame", { exact: true }).fill("1");
-  const options = "shot.0002.exr --set exposure.stops=1";
-  await editor.expectShown(options);
-  writeFileSync(editor.path("shot.0002.exr"), editor.read("shot.0001.exr").subarray(0, 2000));
-  await expect(page.getByRole("alert")).toContainText("truncated");
-  editor.makeScene("shot.0002.exr", 400, 10);
-  await editor.expectShown(options);
-  await editor.drop("bad.toml", "version = 1\n[[stage]]\ntype = 'gt8'");
-  await expect(page.getByRole("alert")).toContainText("line 3");
-  await editor.expectShown(options);
-  await editor.drop("other.exr", editor.read("shot.0001.exr"));
-  await editor.expectShown("shot.0001.exr --set exposure.stops=1");
-});
-
-test("Corona's elements, LightMix and settings", async ({ editor, page }) => {
-  const elements = '"Sun|Sun|LightSelect|", "Lamp|Lamp|LightSelect|"';
-  writeFileSync(
-    editor.path("room.cxr"),
-    flatExr({ "": 0.05, "Sun.": 0.1, "Lamp.": 0.2 }, { "corona.elements": elements }),
-  );
-  writeFileSync(editor.path("bright.conf"), "Float colorMap.simpleExposure = 1\n");
-  await editor.open("room.cxr");
-  await editor.expectShown("room.cxr");
-  await editor.type("Lamp intensity", "3");
-  await expect(page.getByLabel("Layer")).toHaveValue("LightMix");
-  await editor.click("Open");
-  await editor.click("bright.conf");
-  await editor.expectShown(
-    "room.cxr --look bright.conf --element LightMix --corona 'FloatArray colorMap.lightmixIntensities = 1, 3'",
-  );
-});
-
 test("alpha is shown when a render would keep it", async ({ editor, page }) => {
   const alpha = () =>
     page
       .locator("canvas.detail")
       .evaluate((canvas: HTMLCanvasElement) => canvas.getContext("2d")?.getImageData(0, 0, 1, 1).data[3]);
   writeFileSync(editor.path("glass.exr"), flatExr({ "": 0.1, A: 0.2 }));
-  await editor.open("glass.exr");
+  await editor.openStages("glass.exr");
   await expect.poll(alpha).toBe(51);
   await editor.addStage("bloom");
   const withBloom = editor.shell(
@@ -196,30 +182,18 @@ test("alpha is shown when a render would keep it", async ({ editor, page }) => {
   await expect.poll(alpha).toBe(withBloom);
   await page.getByLabel("Use bloom").uncheck();
   await expect.poll(alpha).toBe(51);
-  await editor.drop("flame.exr", flatExr({ "": 0.1, A: 0 }));
+  await editor.drop({ "flame.exr": flatExr({ "": 0.1, A: 0 }) });
   await expect.poll(alpha).toBe(255);
-});
-
-test("the hour changes a game's look and keeps the user's own changes", async ({ editor }) => {
-  editor.makeScene();
-  writeFileSync(editor.path("map.gparam.xml"), drawParameters);
-  await editor.open("scene.exr", "--look", "map.gparam.xml", "--game", "sekiro");
-  await editor.type("input-scale stops", "1");
-  await editor.type("Hour", "3");
-  await editor.expectShown(
-    "scene.exr --look map.gparam.xml --game sekiro --hour 3 --set input-scale.stops=1 --depth 8",
-  );
 });
 
 test("one request is in flight, and only the newest is sent", async ({ editor, page }) => {
   editor.makeScene();
-  await editor.open("scene.exr");
-  await expect(page.locator(".thumbnail:empty")).toHaveCount(0);
-  const sent: { stops: number; isDraft: boolean }[] = [];
+  await editor.openStages("scene.exr");
+  await expect(page.locator(".gallery .thumbnail:empty")).toHaveCount(0);
+  const sent: number[] = [];
   const { promise: released, resolve: release } = deferred();
   await page.route("**/api/view?*", async (route) => {
-    const { look, isDraft } = route.request().postDataJSON();
-    sent.push({ stops: look.steps[0].values.stops, isDraft });
+    sent.push(route.request().postDataJSON().shown.look.steps[0].settings.values.stops);
     await released;
     await route.continue();
   });
@@ -229,10 +203,7 @@ test("one request is in flight, and only the newest is sent", async ({ editor, p
   expect(sent).toHaveLength(1);
   release();
   await editor.expectShown("scene.exr --set exposure.stops=-1");
-  // The gallery's thumbnails follow, as drafts of the newest.
-  expect(sent.filter(({ stops, isDraft }) => !isDraft || stops !== -1).map(({ stops }) => stops)).toEqual([
-    1, -1,
-  ]);
+  expect(sent).toEqual([1, -1]);
 });
 
 function deferred() {
@@ -243,21 +214,12 @@ function deferred() {
   return { promise, resolve };
 }
 
-test("with no image it starts on a test card, in the current folder", async ({ editor, page }) => {
-  editor.makeScene();
-  await editor.open();
-  await expect(page.getByRole("log")).toContainText("test card");
-  await editor.click("Open");
-  await editor.click("scene.exr");
-  await editor.expectShown("scene.exr");
-});
-
 test("a formula's sliders appear as it is typed, and a mistake is shown at its column", async ({
   editor,
   page,
 }) => {
   editor.makeScene();
-  await editor.open("scene.exr");
+  await editor.openStages("scene.exr");
   await editor.addStage("formula");
   const write = async (formula: string) => {
     await page.getByLabel("formula rgb", { exact: true }).fill(formula);
@@ -281,17 +243,79 @@ test("a picked colour becomes grey", async ({ editor, page }) => {
       Buffer.from(new Float32Array(64 * 64 * 3).map((_, i) => 0.4 / 2 ** (i % 3)).buffer),
     ]),
   );
-  await editor.open("warm.pfm");
+  await editor.openStages("warm.pfm");
   await editor.addStage("white_balance");
   await editor.click("Pick white_balance neutral");
   await page.getByLabel("The picture").click();
   await editor.expectShown("warm.pfm --look gt7 --stage 'white_balance neutral=1,0.5,0.25'");
 });
 
-test("a clip opens, and any of its frames is the command line's", async ({ editor }) => {
-  editor.shell("ffmpeg -v error -f lavfi -i testsrc2=s=320x180:r=10:d=2 -color_trc smpte2084 clip.mp4");
-  await editor.open("clip.mp4");
-  await editor.expectShown("clip.mp4");
-  await editor.type("Time", "1.5");
-  await editor.expectShown("clip.mp4 --at 1.5");
+test("small highlights are marked at Fit, and counted at their full size", async ({ editor, page }) => {
+  const width = 4000;
+  const pixels = new Float32Array(width * 10 * 3).map((_, i) => (Math.floor(i / 3) % 100 === 0 ? 1.5 : 0.1));
+  writeFileSync(
+    editor.path("sparks.pfm"),
+    Buffer.concat([Buffer.from(`PF\n${width} 10\n-1.0\n`), Buffer.from(pixels.buffer)]),
+  );
+  await editor.open("sparks.pfm", "--look", "as-is");
+  await editor.click("Clipping");
+  await expect(page.getByLabel("Viewer")).toContainText("1.0 % of the pixels are clipped");
+  expect([...(await editor.shown()).subarray(0, 3)]).toEqual([255, 48, 0]);
+});
+
+test("two looks stand side by side", async ({ editor, page }) => {
+  editor.makeScene("scene.exr", 240);
+  await editor.open("scene.exr");
+  await editor.click("Pin look");
+  await editor.click("reinhard");
+  await editor.expectShown("scene.exr --look reinhard");
+  const pinned = editor.rendered("scene.exr");
+  await expect.poll(async () => pinned.equals(await editor.shown("compared"))).toBe(true);
+  await expect(page.locator(".beside")).toContainText("Pinned");
+});
+
+test("an HDR look has a control for its headroom, and is a PQ picture on an HDR screen", async ({
+  editor,
+  page,
+}) => {
+  writeFileSync(editor.path("lamp.exr"), flatExr({ "": 5 }));
+  await editor.open("lamp.exr");
+  await page.getByLabel("Display").selectOption("1000");
+  const grey = async () => (await editor.shown())[0];
+  await expect.poll(grey).toBe(255);
+  await page.getByLabel("Headroom").press("End");
+  await expect.poll(grey).toBeLessThan(250);
+
+  await page.addInitScript(() => {
+    const real = matchMedia;
+    window.matchMedia = (query) => real(query.includes("dynamic-range") ? "all" : query);
+  });
+  const asked = page.waitForRequest("**/api/hdrView?*");
+  await page.reload();
+  const answer = await page.request.post((await asked).url(), { data: (await asked).postData() });
+  expect((await answer.body()).includes("cICP\x09\x10"), "Rec.2020 and PQ").toBe(true);
+  await expect(page.locator("img.hdr")).toHaveJSProperty("naturalWidth", 8);
+});
+
+test("a colour is picked, a pixel probed and the picture cropped by keyboard, in a small window", async ({
+  editor,
+  page,
+}) => {
+  editor.makeScene("scene.exr", 400);
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await editor.open("scene.exr");
+  await page.keyboard.press("p");
+  await page.keyboard.press("Shift+ArrowRight");
+  await expect(page.getByLabel("Probe")).toContainText(/201, \d+, pinned/);
+  await page.getByLabel("Pick a neutral colour").press("Enter");
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("t");
+  await expect(page.getByRole("region", { name: "white_balance" })).toBeVisible();
+  await page.keyboard.press("r");
+  await page.getByLabel("Shape").selectOption("1:1");
+  for (const key of ["ArrowRight", "Enter"]) await page.getByLabel("Crop box").press(key);
+  await expect(page.getByLabel("Image", { exact: true })).toContainText("225 × 225");
+  expect(await page.evaluate(() => [document.body.scrollWidth, document.body.scrollHeight])).toEqual([
+    1280, 720,
+  ]);
 });

@@ -36,7 +36,13 @@ test("only the page that was opened is answered", async ({ editor }) => {
   }
   expect((await send(`${origin}/`)).status).toBe(403);
   expect(
-    (await send(`${api(editor, "upload")}&name=a.exr`, { "Content-Length": String(2 ** 31 + 1) }, "")).text,
+    (
+      await send(
+        `${api(editor, "upload")}&drop=${"a".repeat(32)}&name=a.exr`,
+        { "Content-Length": String(2 ** 31 + 1) },
+        "",
+      )
+    ).text,
   ).toContain("limit of 2048 MiB");
   expect((await send(api(editor, "view"), {}, "[".repeat(100000))).text).toContain("nested too deeply");
 });
@@ -52,33 +58,47 @@ test("no file outside the opened folder is reached", async ({ editor }) => {
     `<ProcessList id="a" version="1.3"><Reference inBitDepth="32f" outBitDepth="32f" path="${editor.path("../out.cube")}"/></ProcessList>`,
   );
   await editor.serve("a.exr");
-  const source = { path: editor.path("a.exr") };
   const look = (file?: string) => ({
-    description: "",
-    input: {},
-    output: {},
-    steps: file ? [{ type: "lut", id: "lut", enabled: true, input: "", values: { file } }] : [],
+    steps: file ? [{ type: "lut", id: "lut", settings: { values: { file } } }] : [],
   });
-  const view = { source, look: look(), scale: 1, isDraft: false, inStops: false, region: [0, 0, 1, 1] };
+  const shown = { path: editor.path("a.exr"), look: look() };
+  const work = { ...shown, folder: editor.folder };
+  const outside = editor.path("../out.exr");
+  const pictures = (folder: string, name: string) => ({
+    work,
+    paths: [work.path],
+    folder,
+    deliveries: [{ name }],
+  });
   for (const [what, asked] of [
-    ["list", { folder: `${editor.folder}/..` }],
-    ["open", { path: editor.path("link/out.exr") }],
-    ["open", { path: editor.path("look.toml") }],
-    ["stamp", { path: editor.path("../out.exr") }],
-    ["view", { ...view, source: { path: editor.path("../out.exr") } }],
-    ["view", { ...view, look: look(editor.path("link/out.cube")) }],
-    ["view", { ...view, look: look(editor.path("inner.ctf")) }],
-    ["write", { source, look: look(), kind: "picture", path: editor.path("link/new.png") }],
-    ["write", { source, look: look(), kind: "picture", path: editor.path("none/../link/new.png") }],
-    ["write", { source, look: look(), kind: "look", path: `${editor.folder}-twin.toml` }],
+    ["list", { name: `${editor.folder}/..` }],
+    ["pictures", { name: editor.path("link") }],
+    ["open", { work, paths: [editor.path("link/out.exr")] }],
+    ["open", { work, paths: [editor.path("look.toml")] }],
+    ["pulse", { path: outside }],
+    ["adapt", { sequence: editor.path("../out.#.exr") }],
+    ["thumbnail", { work, path: outside }],
+    ["view", { shown: { ...shown, path: outside } }],
+    ["view", { shown: { ...shown, look: look(editor.path("link/out.cube")) } }],
+    ["view", { shown: { ...shown, look: look(editor.path("inner.ctf")) } }],
+    ["exportPictures", pictures(editor.path("link"), "new.png")],
+    ["exportPictures", pictures(editor.folder, "none/../link/new.png")],
+    ["exportTable", { shown, target: "unreal", path: editor.path("link/new.png") }],
+    ["save", { work, path: `${editor.folder}-twin.toml` }],
   ] as const) {
     expect((await send(api(editor, what), {}, JSON.stringify(asked))).text, JSON.stringify(asked)).toContain(
       "outside the folders",
     );
   }
   expect(
-    (await send(`${api(editor, "upload")}&name=${encodeURIComponent("../../new.png")}`, {}, "a")).text,
-  ).toMatch(/tonemill-\w+[/\\]+1[/\\]+new.png/);
+    (
+      await send(
+        `${api(editor, "upload")}&drop=${"a".repeat(32)}&name=${encodeURIComponent("../../new.png")}`,
+        {},
+        "a",
+      )
+    ).text,
+  ).toMatch(/dropped[/\\]+a{32}[/\\]+new.png/);
   expect(existsSync(editor.path("../new.png"))).toBe(false);
 });
 

@@ -11,7 +11,14 @@ Path absolute_path(const Path& path) { return std::filesystem::absolute(path); }
 
 Path real_path(const Path& path, std::error_code& error) {
   const Path whole = std::filesystem::absolute(path, error);
-  return error ? Path() : std::filesystem::weakly_canonical(whole, error);
+  // The library follows no link once a name is missing, although ".." may lead back from there to one.
+  Path real;
+  for (const Path& name : whole) {
+    real /= name;
+    if (name == "..") real = std::filesystem::weakly_canonical(real, error);
+    if (error) return {};
+  }
+  return error ? Path() : std::filesystem::weakly_canonical(real, error);
 }
 
 Path case_folded(const Path& path) { return path; }

@@ -63,6 +63,18 @@ Path make_private_folder() {
   return std::filesystem::canonical(name);
 }
 
+Path home_folder() {
+  const char* home = std::getenv("HOME");
+  return home != nullptr ? home : "";
+}
+
+Path state_folder() {
+  const char* chosen = std::getenv("XDG_STATE_HOME");
+  return chosen != nullptr && Path(chosen).is_absolute() ? Path(chosen) : home_folder() / ".local" / "state";
+}
+
+std::vector<Path> drive_roots() { return {"/"}; }
+
 void* library_function(const std::string& name, int major_version, const char* function) {
   void* library = dlopen(fmt::format("lib{}.so.{}", name, major_version).c_str(), RTLD_NOW);
   return library != nullptr ? dlsym(library, function) : nullptr;

@@ -135,6 +135,25 @@ Path make_private_folder() {
   return real_path(folder, never);
 }
 
+Path home_folder() {
+  const wchar_t* home = _wgetenv(L"USERPROFILE");
+  return home != nullptr ? home : L"";
+}
+
+Path state_folder() {
+  const wchar_t* local = _wgetenv(L"LOCALAPPDATA");
+  return local != nullptr ? Path(local) : home_folder() / "AppData" / "Local";
+}
+
+std::vector<Path> drive_roots() {
+  std::vector<Path> roots;
+  const DWORD drives = GetLogicalDrives();
+  for (int i = 0; i < 26; ++i) {
+    if ((drives >> i & 1) != 0) roots.emplace_back(fmt::format("{:c}:\\", 'A' + i));
+  }
+  return roots;
+}
+
 Path own_program() { return file_of(nullptr); }
 
 Path own_module() {

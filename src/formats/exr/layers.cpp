@@ -155,7 +155,10 @@ ExrLayer choose_layer(const std::vector<ExrLayer>& layers, const std::optional<s
   // Whatever the first part is called, its channels with no prefix are still plain RGB.
   if (!colour.empty() && colour[0].part == 0 && colour[0].channels[0] == "R") return colour[0];
   if (!colour.empty())
-    fail({"choose one with", {"layer"}}, "no layer is clearly the picture, among {}", join(names_of(colour)));
+    throw Error(Error::Kind::failed,
+                Message{.text = "no layer is clearly the picture, among " + join(names_of(colour)),
+                        .remedies = {{"choose one with", {"layer"}}},
+                        .choices = names_of(colour)});
 
   const Layers grey = those(pictures, [](const ExrLayer& layer) { return layer.kind == Kind::luminance; });
   if (grey.size() == 1) return grey[0];

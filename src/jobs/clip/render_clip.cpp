@@ -36,10 +36,13 @@ class ClipJob {
         origin_{job_.sources[0]},
         probe_(origin_.blame([&] { return ClipProbe::of(job_.files.admit(job_.sources[0])); })),
         report_{.input = job_.sources[0], .output = destination.path} {
+    job_.options.input =
+        with_settings_of_look(job_.options.input, job_.sources[0], job_.options.look, job_.files);
     ImageFile picture = probe_.picture;
     take_input_options(picture, job_.options.input);
     origin_.blame([&] { check_colours(picture); });
     subject_.chosen = choose_look(job_.look_options(), job_.files, &picture);
+    subject_.chosen.look = subject_.chosen.look.for_picture(job_.sources[0]);
     reader_.emplace(probe_);
     if (!advance()) fail("{}: it has no frame that can be decoded", job_.sources[0]);
   }

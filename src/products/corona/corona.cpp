@@ -37,7 +37,7 @@ void check_corona_options(ChosenLook& chosen, const ImageFile* image, const Impo
 
 /// Only the display's gamma.
 ChosenLook raw_look_beside(const Look& mapped) {
-  ChosenLook raw{{}, "none, as this element is raw"};
+  ChosenLook raw{.look = {}, .name = "none, as this element is raw", .is_raw = true};
   raw.look.output.set("encoding", name_of(Transfer::gamma))
       .set("gamma", mapped.output["gamma"])
       .set("dither", std::string("none"));

@@ -42,6 +42,10 @@ class CoronaExport {
       : look_(look), defaults_(defaults), result_{base} {}
 
   ExportedConf run() && {
+    if (!look_.pictures.empty())
+      fail(
+          "Corona's settings cannot hold what the look has for single pictures, such as a crop or a colour "
+          "space; a .toml can");
     check_order();
     for (const PropertyMapping& flat : flat_properties()) update_flat(flat);
     if (!holds_stack_of(result_.conf, look_)) write_stack();

@@ -59,6 +59,7 @@ Notes notes_on_value_ids(const Names& paths, const std::vector<Bank>& banks, std
               "{} has the value IDs {}; {}", paths[i], fmt::join(ids, ", "),
               std::ranges::count(ids, 0) > 0 ? "0 was taken" : "as none is 0, none of its values was taken"),
           {{"pick one with", {"value_id"}}}}});
+    for (const std::int32_t id : ids) notes.back().message.choices.push_back(std::to_string(id));
   }
   if (chosen && !all.contains(*chosen))
     wrong_option({"value_id", std::to_string(*chosen)},

@@ -4,7 +4,9 @@ import type { JSX } from "preact";
 import { chooseFile } from "../dialogs/FileBrowser";
 import { IconButton } from "../Icon";
 import { nameOf } from "../paths";
-import type { Parameter, Setting, Values } from "../types";
+import { inherited, picture } from "../pipeline";
+import type { ParameterInfo, Setting, Settings } from "../protocol";
+import { setValue, toggleKey } from "../settings";
 import { ColourPicker } from "./ColourPicker";
 import { PickButton } from "./PickButton";
 import { PointCurve } from "./PointCurve";
@@ -13,7 +15,7 @@ import { NumberField, Slider } from "./Slider";
 interface Props {
   type: string;
   label: string;
-  parameter: Parameter;
+  parameter: ParameterInfo;
   value: Setting | undefined;
   /** Undefined goes back to the default. */
   onChange: (value: Setting | undefined) => void;
@@ -123,7 +125,7 @@ function Input(props: Props): JSX.Element {
           onChange={(event) => onChange(event.currentTarget.value || undefined)}
         />
       );
-    case "file":
+    default:
       return (
         <button
           type="button"
@@ -138,39 +140,54 @@ function Input(props: Props): JSX.Element {
   }
 }
 
+/** At the frame and the hour that are shown. */
+export function shownValue(
+  id: string,
+  settings: Settings,
+  { name, initial }: ParameterInfo,
+): Setting | undefined {
+  const key = settings.keys[name]?.find(({ at }) => at === picture.value?.frame);
+  return key?.value ?? settings.values[name] ?? inherited.value[`${id}.${name}`] ?? initial ?? undefined;
+}
+
 export function Controls(props: {
   type: string;
   id: string;
-  parameters: Parameter[];
-  values: Values;
-  change: (change: (values: Values) => void, gesture: string) => void;
+  parameters: ParameterInfo[];
+  settings: Settings;
+  change: (change: (settings: Settings) => void, gesture: string) => void;
 }): JSX.Element {
+  const { id, settings, change } = props;
+  const frame = picture.value?.frame ?? null;
   return (
-    <div class="controls">
+    <div class={frame === null ? "controls" : "controls with-keys"}>
       {props.parameters.map((parameter) => {
         const { name, unit, help, kind } = parameter;
-        const label = `${props.id} ${name}`;
-        const set = (value: Setting | undefined): void =>
-          props.change((values) => {
-            if (value === undefined) delete values[name];
-            else values[name] = value;
-          }, label);
+        const label = `${id} ${name}`;
+        const value = shownValue(id, settings, parameter);
+        const set = (next: Setting | undefined): void =>
+          change((own) => setValue(own, name, next, frame), label);
+        const keys = settings.keys[name];
         return (
-          <div class={`control ${kind}`} key={name} data-help={help}>
+          <div class={`control ${kind}${keys ? " keyed" : ""}`} key={name} data-help={help}>
             <span class="name" title={help}>
               {name.replaceAll("_", " ")} {unit !== name && <small>{unit}</small>}
             </span>
-            <Input
-              type={props.type}
-              label={label}
-              parameter={parameter}
-              value={props.values[name] ?? parameter.initial ?? undefined}
-              onChange={set}
-            />
-            {parameter.isPicked && <PickButton id={props.id} label={label} onChange={set} />}
-            {name in props.values && (
-              <IconButton icon="reset" label={`Reset ${label}`} onClick={() => set(undefined)} />
-            )}
+            <Input type={props.type} label={label} parameter={parameter} value={value} onChange={set} />
+            {parameter.isPicked && <PickButton stage={() => id} label={label} onChange={set} />}
+            <span class="tools">
+              {frame !== null && value !== undefined && kind.startsWith("number") && (
+                <IconButton
+                  icon="key"
+                  label={`Key ${label} at this frame`}
+                  isPressed={keys?.some(({ at }) => at === frame) ?? false}
+                  onClick={() => change((own) => toggleKey(own, name, value, frame), "")}
+                />
+              )}
+              {(name in settings.values || keys) && (
+                <IconButton icon="reset" label={`Reset ${label}`} onClick={() => set(undefined)} />
+              )}
+            </span>
           </div>
         );
       })}

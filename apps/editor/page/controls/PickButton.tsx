@@ -1,21 +1,22 @@
 import type { JSX } from "preact";
 import { ask } from "../api";
 import { attempt } from "../messages";
+import { shown } from "../settings";
 import { picking } from "../viewport";
-import { work } from "../work";
 
-/** Takes the next click on the picture, and gives the colour that the stage `id` gets there. */
+/** Takes the next click on the picture, and gives the colour that a stage gets there. `stage` gives its id. */
 export function PickButton(props: {
-  id: string;
+  stage: () => string | Promise<string>;
   label: string;
   onChange: (colour: number[]) => void;
 }): JSX.Element {
-  const { id, label, onChange } = props;
+  const { stage, label, onChange } = props;
   const isPicking = picking.value?.label === label;
   const take = (across: number, down: number): void =>
-    attempt(async () =>
-      onChange(await ask("pick", { source: work.value.source, look: work.value.look, id, across, down })),
-    );
+    attempt(async () => {
+      const id = await stage();
+      onChange(await ask("pick", { shown: shown.value, id, place: [across, down] }));
+    });
   return (
     <button
       type="button"
@@ -24,9 +25,10 @@ export function PickButton(props: {
       aria-pressed={isPicking}
       onClick={() => {
         picking.value = isPicking ? null : { label, take };
+        if (!isPicking) document.querySelector<HTMLElement>(".frame")?.focus();
       }}
     >
-      {isPicking ? "Click something grey or white…" : "Pick from the picture"}
+      {isPicking ? "Click something grey or white…" : "Pick a neutral colour"}
     </button>
   );
 }

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { ask } from "../api";
-import type { Pair } from "../types";
+import { ask, type Pair } from "../api";
 import { clamp } from "../viewport";
 
 const side = 100;
@@ -58,11 +57,24 @@ export function PointCurve(props: {
   const nearest = ([x, y]: Pair): number =>
     points.findIndex((point) => Math.hypot(point[0] - x, point[1] - y) < 0.05);
 
+  /** In the middle of the widest gap, on the line. */
+  const addPoint = (): void => {
+    const gaps = points.slice(1).map(([x], i) => x - (points[i]?.[0] ?? 0));
+    const index = gaps.indexOf(Math.max(...gaps));
+    const x = (points[index]?.[0] ?? 0) + (gaps[index] ?? 0) / 2;
+    const at: Pair = [x, line[Math.round(x * (line.length - 1))] ?? x];
+    place(index + 1, at, points.toSpliced(index + 1, 0, at));
+  };
+
   return (
     <div
       class={`point-curve ${name}`}
       role="application"
       aria-label={label}
+      title="Click, or press Enter, to add a point"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: Enter adds a point.
+      tabIndex={0}
+      onKeyDown={(event) => event.key === "Enter" && event.target === event.currentTarget && addPoint()}
       onPointerDown={(event) => {
         const at = under(event);
         event.currentTarget.setPointerCapture(event.pointerId);

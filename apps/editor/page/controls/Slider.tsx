@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Pair } from "../types";
+import type { Pair } from "../api";
 import { clamp } from "../viewport";
 
 interface NumberProps {
@@ -8,6 +8,7 @@ interface NumberProps {
   value: number | undefined;
   legal: Pair;
   isWhole?: boolean;
+  placeholder?: string;
   onChange: (value: number | undefined) => void;
 }
 
@@ -18,9 +19,22 @@ function parseNumber(text: string): number {
   return more === undefined ? Number(top) / Number(bottom) : Number.NaN;
 }
 
-export function NumberField({ label, value, legal, isWhole, onChange }: NumberProps): JSX.Element {
+export function NumberField({
+  label,
+  value,
+  legal,
+  isWhole,
+  placeholder,
+  onChange,
+}: NumberProps): JSX.Element {
   const [typed, setTyped] = useState<string | null>(null);
+  const written =
+    value === undefined ? "" : String(Number(value.toPrecision(Math.abs(value) < 1000 ? 4 : 7)));
   const commit = (field: HTMLInputElement): void => {
+    if (field.value === written) {
+      setTyped(null);
+      return;
+    }
     const text = field.value.trim();
     const number = parseNumber(text);
     const isLegal =
@@ -38,14 +52,19 @@ export function NumberField({ label, value, legal, isWhole, onChange }: NumberPr
     <input
       class="number"
       aria-label={`${label} value`}
-      placeholder="unset"
-      value={
-        typed ??
-        (value === undefined ? "" : String(Number(value.toPrecision(Math.abs(value) < 1000 ? 4 : 7))))
-      }
+      placeholder={placeholder ?? "unset"}
+      value={typed ?? written}
       onFocus={(event) => event.currentTarget.select()}
       onInput={(event) => setTyped(event.currentTarget.value)}
       onChange={(event) => commit(event.currentTarget)}
+      onKeyDown={(event) => {
+        if (event.key !== "Escape" || typed === null) return;
+        event.preventDefault();
+        event.stopPropagation();
+        event.currentTarget.value = written;
+        event.currentTarget.setCustomValidity("");
+        setTyped(null);
+      }}
       onBlur={(event) => {
         event.currentTarget.setCustomValidity("");
         setTyped(null);
@@ -81,6 +100,7 @@ export function Slider(props: NumberProps & { range: Pair; tint?: string }): JSX
           )
         }
         onDblClick={() => onChange(undefined)}
+        onKeyDown={({ key }) => key === "Delete" && onChange(undefined)}
       />
       <NumberField {...props} />
     </div>

@@ -1,12 +1,10 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { start } from "../api";
-import { attempt } from "../messages";
-import { addStep } from "../steps";
-import type { Stage } from "../types";
+import { catalogue } from "../api";
+import type { StageInfo } from "../protocol";
 import { showDialog } from "./Dialog";
 
-export function Fidelity({ stage }: { stage: Stage }): JSX.Element {
+export function Fidelity({ stage }: { stage: StageInfo }): JSX.Element {
   return (
     <span class={`fidelity ${stage.fidelity}`} title={`Source: ${stage.source}`}>
       {stage.fidelity}
@@ -14,14 +12,37 @@ export function Fidelity({ stage }: { stage: Stage }): JSX.Element {
   );
 }
 
+/** In the order in which they are listed. */
+const groups: [title: string, roles: string[], prefix?: string][] = [
+  ["Light", ["exposure", "local tone"]],
+  ["Colour, contrast and lens", ["scene light"]],
+  ["Grade", ["grade"]],
+  ["Tone mappers", ["tone mapper"]],
+  ["Corona", [], "corona."],
+  ["Sekiro and Elden Ring", [], "fromsoft."],
+  ["Light groups and signals", ["light mix", "primaries", "encoding", "resize"]],
+];
+
+function groupOf({ type, role }: StageInfo): number {
+  const own = groups.findIndex(([, , prefix]) => prefix && type.startsWith(prefix));
+  return own >= 0 ? own : groups.findIndex(([, roles]) => roles.includes(role));
+}
+
 function StageList({ answer }: { answer: (type: string) => void }): JSX.Element {
   const [search, setSearch] = useState("");
   const wanted = search.toLowerCase().trim().replaceAll("_", " ");
-  const rank = ({ type, summary }: Stage): number => {
+  const rank = ({ type, summary }: StageInfo): number => {
     const name = type.replaceAll("_", " ");
-    return [name === wanted, name.includes(wanted), summary.toLowerCase().includes(wanted)].indexOf(true);
+    return [
+      name === wanted,
+      name.startsWith(wanted),
+      name.includes(wanted),
+      summary.toLowerCase().includes(wanted),
+    ].indexOf(true);
   };
-  const found = start.catalogue.stages.filter((stage) => rank(stage) >= 0).sort((a, b) => rank(a) - rank(b));
+  const found = catalogue.stages
+    .filter((stage) => rank(stage) >= 0)
+    .sort((a, b) => rank(a) - rank(b) || groupOf(a) - groupOf(b));
   return (
     <>
       <input
@@ -38,19 +59,21 @@ function StageList({ answer }: { answer: (type: string) => void }): JSX.Element 
         }}
       />
       <div class="list stages">
-        {found.map((stage) => (
+        {found.map((stage, i) => [
+          (i === 0 || groupOf(found[i - 1] ?? stage) !== groupOf(stage)) && (
+            <h3 key={`group ${i}`}>{groups[groupOf(stage)]?.[0]}</h3>
+          ),
           <button type="button" key={stage.type} onClick={() => answer(stage.type)}>
             <b>{stage.type}</b> <Fidelity stage={stage} />
             <small>{stage.summary}</small>
-          </button>
-        ))}
+          </button>,
+        ])}
         {found.length === 0 && <p>No stage matches.</p>}
       </div>
     </>
   );
 }
 
-export async function chooseStage(): Promise<void> {
-  const type = await showDialog<string>("Add a stage", (answer) => <StageList answer={answer} />);
-  if (type) attempt(() => addStep(type));
+export function chooseStage(): Promise<string | null> {
+  return showDialog<string>("Add a stage", (answer) => <StageList answer={answer} />);
 }

@@ -1,5 +1,7 @@
 import { type ComponentChildren, type JSX, render } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import { IconButton } from "../Icon";
+import type { Remark, Written } from "../protocol";
 
 /** Shows a modal dialog until its content answers, or with null until the user closes it. */
 export function showDialog<Answer>(
@@ -27,7 +29,47 @@ export function showDialog<Answer>(
       dialog,
     );
     dialog.showModal();
+    dialog.querySelector<HTMLElement>("[autofocus]")?.focus();
   });
+}
+
+/** Its button wakes late and Cancel has the focus, so that no double click or second Enter can agree. */
+function Replacing({ paths, answer }: { paths: string[]; answer: (agrees: boolean) => void }): JSX.Element {
+  const [isAwake, setAwake] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setAwake(true), 600);
+    return () => clearTimeout(timer);
+  }, []);
+  return (
+    <>
+      <ul class="list names">
+        {paths.slice(0, 200).map((path) => (
+          <li key={path}>{path}</li>
+        ))}
+      </ul>
+      <footer>
+        <button type="button" class="danger" disabled={!isAwake} onClick={() => answer(true)}>
+          Replace
+        </button>
+        <button type="button" autofocus onClick={() => answer(false)}>
+          Cancel
+        </button>
+      </footer>
+    </>
+  );
+}
+
+/** Writes, and asks before any file is replaced. Null if the user declines. */
+export async function writeOrAsk(write: (replaces: string[]) => Promise<Written>): Promise<Remark[] | null> {
+  for (let replaces: string[] = []; ; ) {
+    const { inTheWay, remarks } = await write(replaces);
+    if (inTheWay.length === 0) return remarks;
+    const title =
+      inTheWay.length === 1 ? "A file is there already" : `${inTheWay.length} files are there already`;
+    if (!(await showDialog<boolean>(title, (answer) => <Replacing paths={inTheWay} answer={answer} />)))
+      return null;
+    replaces = inTheWay;
+  }
 }
 
 export function askWhichGame(): Promise<string | null> {

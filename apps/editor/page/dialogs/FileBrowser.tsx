@@ -2,16 +2,37 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { ask, start } from "../api";
 import { Icon } from "../Icon";
-import { attempt, causeOf } from "../messages";
-import { uploadWithinLimit } from "../opening";
-import { folderOf, inFolder } from "../paths";
-import type { Entry } from "../types";
+import { attempt, remarkOn } from "../messages";
+import { pathsOf } from "../opening";
+import { folderOf, inFolder, nameOf } from "../paths";
+import type { Entry } from "../protocol";
+import { work } from "../work";
 import { showDialog } from "./Dialog";
 
 const mostShown = 1000;
 const natural = new Intl.Collator(undefined, { numeric: true });
 
-/** Walks the folders that the user opened. */
+const isInReach = (folder: string): boolean =>
+  start.places.some((place) => inFolder(folder, "").startsWith(inFolder(place, "")));
+
+/** That of the picture in hand, unless it is only a copy of what was dropped. */
+export function usualFolder(): string {
+  const folder = folderOf(work.value.path);
+  return work.value.path && isInReach(folder) && !/[/\\]dropped[/\\][0-9a-f]{32}$/.test(folder)
+    ? folder
+    : (start.places[0] ?? "");
+}
+
+/** The arrow keys move among a list's buttons. */
+function moveFocus(event: JSX.TargetedKeyboardEvent<HTMLElement>): void {
+  const button = event.target as HTMLElement;
+  const next = { ArrowDown: button.nextElementSibling, ArrowUp: button.previousElementSibling }[event.key];
+  if (!next) return;
+  event.preventDefault();
+  (next as HTMLElement).focus();
+}
+
+/** Walks the folders that are in reach. */
 export function FileBrowser(props: {
   folder: string;
   filter?: string;
@@ -21,51 +42,80 @@ export function FileBrowser(props: {
   const { folder, filter = "", onFolder, onFile } = props;
   const [entries, setEntries] = useState<Entry[] | string>([]);
   useEffect(() => {
-    ask("list", { folder }).then(
+    let isCurrent = true;
+    ask("list", { name: folder }).then(
       (list) =>
+        isCurrent &&
         setEntries(
           list.sort((a, b) => Number(b.isFolder) - Number(a.isFolder) || natural.compare(a.name, b.name)),
         ),
-      (error: unknown) => setEntries(causeOf(error)),
+      (error: unknown) => isCurrent && setEntries(remarkOn(error).text),
     );
+    return () => {
+      isCurrent = false;
+    };
   }, [folder]);
   const matches =
     typeof entries === "string"
       ? []
       : entries.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
+  const above = folderOf(folder);
   return (
-    <>
-      <select aria-label="Folder" value={folder} onChange={(event) => onFolder(event.currentTarget.value)}>
-        {[...new Set([...start.folders, folder])].map((each) => (
-          <option key={each} value={each}>
-            {each}
-          </option>
+    <div class="browser">
+      <input
+        aria-label="Folder"
+        spellcheck={false}
+        value={folder}
+        onChange={({ currentTarget }) => onFolder(currentTarget.value.trim().replace(/^"(.*)"$/, "$1"))}
+        onKeyDown={(event) => {
+          if (event.key !== "Enter") return;
+          event.preventDefault();
+          event.currentTarget.dispatchEvent(new Event("change"));
+        }}
+      />
+      <nav class="list" aria-label="Places" onKeyDown={moveFocus}>
+        {start.places.map((place) => (
+          <button
+            type="button"
+            key={place}
+            title={place}
+            aria-current={place === folder}
+            onClick={() => onFolder(place)}
+          >
+            {nameOf(place) || place}
+          </button>
         ))}
-      </select>
-      <div class="list">
-        {!start.folders.includes(folder) && (
-          <button type="button" onClick={() => onFolder(folderOf(folder))}>
+      </nav>
+      <nav class="list" aria-label="Files" onKeyDown={moveFocus}>
+        {above !== folder && isInReach(above) && (
+          <button type="button" onClick={() => onFolder(above)}>
             <Icon name="folder" /> ..
           </button>
         )}
-        {matches.slice(0, mostShown).map(({ name, isFolder }) => (
+        {matches.slice(0, mostShown).map(({ name, isFolder, isImage }) => (
           <button
             type="button"
             key={name}
             onClick={() => (isFolder ? onFolder(inFolder(folder, name)) : onFile(name))}
           >
-            <Icon name={isFolder ? "folder" : "file"} /> {name}
+            <Icon name={isFolder ? "folder" : isImage ? "picture" : "file"} /> {name}
           </button>
         ))}
         {matches.length > mostShown && <p>{matches.length - mostShown} more are not shown.</p>}
         {typeof entries === "string" && <p class="error">{entries}</p>}
-      </div>
-    </>
+      </nav>
+    </div>
   );
 }
 
-function Chooser({ answer }: { answer: (path: string) => void }): JSX.Element {
-  const [folder, setFolder] = useState(start.folders[0]);
+export function Chooser({
+  answer,
+  takesFolder,
+}: {
+  answer: (path: string) => void;
+  takesFolder?: boolean;
+}): JSX.Element {
+  const [folder, setFolder] = useState(usualFolder);
   const [filter, setFilter] = useState("");
   const enter = (next: string): void => {
     setFolder(next);
@@ -88,22 +138,29 @@ function Chooser({ answer }: { answer: (path: string) => void }): JSX.Element {
         onFile={(name) => answer(inFolder(folder, name))}
       />
       <footer>
-        <label class="button">
-          From elsewhere…
-          <input
-            type="file"
-            class="unseen"
-            onChange={({ currentTarget }) => {
-              const file = currentTarget.files?.[0];
-              if (file) attempt(async () => answer(await uploadWithinLimit(file)));
-            }}
-          />
-        </label>
+        {!start.reachesAll && (
+          <label class="button">
+            From elsewhere…
+            <input
+              type="file"
+              class="unseen"
+              onChange={({ currentTarget }) => {
+                const file = currentTarget.files?.[0];
+                if (file) attempt(async () => answer((await pathsOf([file]))[0] ?? ""));
+              }}
+            />
+          </label>
+        )}
+        {takesFolder && (
+          <button type="button" class="primary" onClick={() => answer(folder)}>
+            Open this folder
+          </button>
+        )}
       </footer>
     </>
   );
 }
 
-export function chooseFile(title: string): Promise<string | null> {
-  return showDialog<string>(title, (answer) => <Chooser answer={answer} />);
+export function chooseFile(title: string, takesFolder = false): Promise<string | null> {
+  return showDialog<string>(title, (answer) => <Chooser answer={answer} takesFolder={takesFolder} />);
 }
