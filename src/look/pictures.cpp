@@ -47,16 +47,20 @@ Look Look::for_picture(const Path& file) const {
   const Arguments own = settings_of_picture(file);
   Look look = *this;
   look.pictures.clear();
-  const auto add_first = [&](const char* type, const char* id) -> Arguments& {
+  const auto add_at = [&](std::size_t index, const char* type, const char* id) -> Arguments& {
     Step added = look.add(type, {}, id);
     look.steps.pop_back();
-    return look.insert(added, look.end_of_light_mix()).args;
+    return look.insert(added, index).args;
   };
+  if (own.is_given("exposure")) {
+    // After the look's own, since a meter would undo it.
+    std::size_t index = look.end_of_scene_light();
+    while (index > look.end_of_light_mix() && look.steps[index - 1].stage->role != Role::exposure) --index;
+    add_at(index, "exposure", "picture-exposure").set_from_text("stops", own.as_typed("exposure"));
+  }
   const auto is_given = [&](const Parameter& parameter) { return own.is_given(parameter.name); };
   if (std::ranges::any_of(stage_of_type("white_balance").parameters, is_given))
-    add_first("white_balance", picture_white_balance_id).take_given(own);
-  if (own.is_given("exposure"))
-    add_first("exposure", "picture-exposure").set_from_text("stops", own.as_typed("exposure"));
+    add_at(look.end_of_light_mix(), "white_balance", picture_white_balance_id).take_given(own);
   return look;
 }
 

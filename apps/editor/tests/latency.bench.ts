@@ -101,7 +101,7 @@ async function runInBareChromium(editor: Program, args: string[], expression: st
     });
     await call(
       "Emulation.setDeviceMetricsOverride",
-      { width: 2490, height: 1400, deviceScaleFactor: 1, mobile: false },
+      { width: 2662, height: 1400, deviceScaleFactor: 1, mobile: false },
       sessionId,
     );
     await sleep(1500);
