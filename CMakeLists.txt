@@ -41,6 +41,7 @@ set(helpers_folder ${CMAKE_INSTALL_LIBEXECDIR}/tonemill)
 
 # Writes {"name", "text"}, for each file, into generated/${output}.
 function(embed_texts output)
+  set(entries "")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
   foreach(file IN LISTS ARGN)
     cmake_path(GET file STEM name)

@@ -78,14 +78,16 @@ void bind_catalogue(py::module_& module) {
       .def("use_simd", api::use_simd);
 }
 
-void bind_errors(py::module_& module) {
-  static const py::handle type = py::exception<tonemill::Error>(module, "Error").release();
+void translate_errors() {
   py::register_exception_translator(
       [](std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param)
         try {
           if (thrown) std::rethrow_exception(thrown);
         } catch (const tonemill::Error& error) {
-          PyErr_SetObject(type.ptr(), to_python(error.message()).ptr());
+          const py::object made =
+              py::module_::import("tonemill._errors")
+                  .attr("error_of")(to_python(error.message()), error.message().error_number);
+          PyErr_SetObject(py::type::of(made).ptr(), made.ptr());
         }
       });
 }
@@ -112,9 +114,14 @@ void bind_look(py::module_& module) {
       .def("remove", &api::Look::remove)
       .def("set", &api::Look::set)
       .def("get", &api::Look::get)
+      .def("identity",
+           [](const api::Look& self) { return reinterpret_cast<std::uintptr_t>(self.given().get()); })
       .def("ids", &api::Look::ids)
       .def("text", &api::Look::text)
       .def("save", &api::Look::save);
+  py::class_<api::ExportOptions>(module, "ExportOptions")
+      .def(py::init<std::optional<std::string>, std::optional<std::string>, std::optional<double>,
+                    std::optional<std::string>, std::optional<std::string>, std::optional<double>, bool>());
   module.def("bake", api::bake, WithoutGil())
       .def("shader_text", api::shader_text)
       .def("write_shader", api::write_shader);
@@ -126,7 +133,8 @@ api::PreparedLook prepare(const std::optional<api::Look>& look, bool encode_floa
       tonemill::python::render_options(keywords);
   const api::Options options{session.backend,  input.input_space, encode_floats,   looks.exposure,
                              looks.peak_nits,  input.white_nits,  output.size,     output.alpha,
-                             output.no_dither, session.device,    session.threads, input.wrap};
+                             output.no_dither, session.device,    session.threads, input.wrap,
+                             looks.stage,      looks.set};
   const py::gil_scoped_release released;
   return look ? api::PreparedLook(*look, options) : api::PreparedLook(options);
 }
@@ -140,6 +148,7 @@ void bind_arrays(py::module_& module) {
       .def("__repr__", [](const api::ColourSpace& self) { return "<" + self.describe() + ">"; });
   py::class_<api::PreparedLook>(module, "PreparedLook")
       .def(py::init(&prepare))
+      .def("is_stale", &api::PreparedLook::is_stale)
       .def("output_for",
            [](const api::PreparedLook& self, const py::buffer& input, const Space& space,
               const std::optional<std::string>& format) {
@@ -213,7 +222,7 @@ void bind_files(py::module_& module) {
         return py::buffer_info(self.samples.data(), {view.height, view.width, view.channels},
                                {view.row_stride_bytes, view.pixel_stride_bytes, view.channel_stride_bytes});
       });
-  module.def("read_image", api::read_image, WithoutGil());
+  module.def("read_image", api::read_image, WithoutGil()).def("info_json", api::info_json, WithoutGil());
   module.def("write_image", [](const std::filesystem::path& path, const py::buffer& image,
                                const Space& own_space, const std::optional<std::string>& space,
                                std::optional<int> depth_bits) {
@@ -227,7 +236,7 @@ void bind_files(py::module_& module) {
 }  // namespace
 
 PYBIND11_MODULE(_core, module) {
-  bind_errors(module);
+  translate_errors();
   bind_catalogue(module);
   bind_look(module);
   bind_arrays(module);

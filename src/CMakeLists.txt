@@ -74,3 +74,5 @@ target_sources(tonemill_stages PRIVATE ${generated}/blue_noise_levels.inc)
 
 file(GLOB looks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/looks/*.toml)
 embed_texts(built_in_looks.inc ${looks})
+file(GLOB runners CONFIGURE_DEPENDS jobs/export/runners/*)
+embed_texts(shader_runners.inc ${runners})

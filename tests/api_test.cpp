@@ -100,8 +100,7 @@ TEST_F(Api, AdviceNamesOnlyOptionsThatTheCallerHas) {
   api::Look look;
   look.add("bloom");
   EXPECT_THAT(error_of([&] { api::bake(look, "cube", "a.cube"); }), HasSubstr("the option skip_spatial"));
-  EXPECT_THAT(error_of([&] { api::shader_text(look, "glsl"); }),
-              testing::AllOf(HasSubstr("bloom"), Not(HasSubstr("skip"))));
+  EXPECT_THAT(error_of([&] { api::shader_text(look, "glsl"); }), HasSubstr("use write_shader"));
 }
 
 TEST_F(Api, ABatchIsReportedAndCanBeInterrupted) {

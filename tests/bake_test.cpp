@@ -133,7 +133,7 @@ TEST_F(Baking, StripsHaveTheirEnginesLayouts) {
     const double steps = std::min(extent.width, extent.height) - 1;
     EXPECT_EQ(read_image("a.png").extent, extent);
     EXPECT_THAT(pixel(read_image("a.png"), x, y), is_near({1, 6 / steps, 3 / steps}, 0.5 / 255)) << target;
-    EXPECT_LT(figure(report[5].message.text, "worst "), 0.5);
+    EXPECT_LT(figure(report[6].message.text, "worst "), 0.5);
   }
 }
 
@@ -198,7 +198,7 @@ TEST_F(Baking, OutsideReadersAgreeWithUs) {
   const Image codes = random_image({32, 32}, -4, 0);
   write_image("in.png", codes, {.transfer = Transfer::srgb}, 16);
   for (const std::string target : {"clf", "cube"}) {
-    bake({.target = target, .output = "a." + target});
+    bake({.target = target, .output = "a." + target, .shaper = "log"});
     const std::string printed = shell(fmt::format("ociochecklut a.{} 0.3 0.5 0.7", target)).out;
     const auto numbers = words(printed, " \n");
     ASSERT_EQ(numbers.size(), 3) << printed;
@@ -213,6 +213,60 @@ TEST_F(Baking, OutsideReadersAgreeWithUs) {
   EXPECT_LT(largest_difference(read_image("out.png"),
                                render_values(look_of({"lut space=raw file=a.cube"}), read_image("in.png"))),
             1e-4);
+}
+
+TEST_F(Baking, ACubeOfAToneMapperTakesLinearLightInAnotherProgram) {
+  bake({.look = {.look = "gt7"}, .target = "cube", .output = "gt7.cube"});
+  EXPECT_NEAR(*parse_number(words(shell("ociochecklut gt7.cube 0.18 0.18 0.18").out, " \n").at(0)), 0.461,
+              0.003);
+}
+
+TEST_F(Baking, UnitysTableTakesItsLogAndGivesLightAtItsOwnSize) {
+  const std::string bake = "tonemill bake --look reinhard --target unity-hdr -o a.cube";
+  EXPECT_THAT(shell(bake).out, HasSubstr("Grading LUT Size to 32"));
+  for (const double light : {0.02, 0.18, 4.0}) {
+    const double code = 0.244161 * std::log10(5.555556 * light + 0.047996) + 0.386036;  // Unity's Color.hlsl.
+    const std::string printed = shell(fmt::format("ociochecklut a.cube {0} {0} {0}", code)).out;
+    EXPECT_NEAR(*parse_number(words(printed, " \n").at(0)) / (light / (1 + light)), 1, 0.02);
+  }
+  expect_refusal(shell(bake + " --max-error 0.01"), 1, "even at size 32");
+}
+
+TEST_F(Baking, GodotsEntriesLieAtTheirTexelsCentres) {
+  ASSERT_EQ(shell("tonemill bake --stage exposure --target godot -o a.png").status, 0);
+  const Image strip = read_image("a.png");
+  EXPECT_THAT(pixel(strip, 64 * 63 + 10, 0), is_near({10.5 / 64, 0, 1}, 0.51 / 255));
+}
+
+TEST_F(Baking, ALogInputsPrimariesCanBeChosen) {
+  ASSERT_EQ(shell("tonemill bake --stage srgb --target cube --size 65 --shaper logc3 --shaper-primaries "
+                  "rec709 -o a.cube")
+                .status,
+            0);
+  // By ARRI's figures for EI 800, 0.391 is mid grey and 0.0928 black.
+  EXPECT_THAT(eval({"lut space=raw file=a.cube"}, {0.391, 0.0928, 0.0928}), is_near({0.461, 0, 0}, 0.01));
+  EXPECT_THAT(eval({"lut file=a.cube"}, {0.18, 0, 0}), is_near({0.18, 0, 0}, 0.002));
+}
+
+TEST_F(Baking, AnOcioViewGivesTheLooksPictureInItsOwnConfigAndInAnothers) {
+  write_image("in.exr", random_image({32, 32}, -3, 1), {}, 32);
+  ASSERT_EQ(shell("tonemill bake --look hable --target ocio -o theirs/config.ocio && tonemill bake --look "
+                  "gt7 --target ocio --size 97 --base theirs/config.ocio -o ours/config.ocio")
+                .status,
+            0);
+  const std::array<std::array<const char*, 2>, 3> views{
+      {{"sRGB 'Tonemill gt7'", "gt7"},
+       {"Rec.2100-PQ 'Tonemill gt7'", "gt7 --peak-nits 1000"},
+       {"sRGB 'Tonemill hable'", "hable"}}};
+  for (const auto& [view, look] : views) {
+    const Outcome converted =
+        shell(fmt::format("OCIO=ours/config.ocio ocioconvert --view in.exr 'Linear Rec.709' out.exr {} && "
+                          "tonemill render in.exr --look {} --depth 16 --no-dither -o own.png",
+                          view, look));
+    ASSERT_EQ(converted.status, 0) << converted.out << converted.err;
+    EXPECT_LE(255 * largest_difference(read_image("out.exr"), read_image("own.png")), 2) << view;
+  }
+  EXPECT_EQ(shell("ociocheck --iconfig ours/config.ocio").status, 0);
 }
 
 using Compare = InFolder;

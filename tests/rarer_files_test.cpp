@@ -59,8 +59,8 @@ TEST_F(RarerFiles, ACubeMapsFacesAreLayers) {
 TEST_F(RarerFiles, AHaldTableMayBeATiff) {
   const auto swapped = [](int x, int y) {
     const int index = x + 27 * y;
-    return Triple{index / 81 / 8.0, index / 9 % 9 / 8.0,
-                  index % 9 / 8.0};  // NOLINT(bugprone-integer-division)
+    const int red = index / 81;
+    return Triple{red / 8.0, index / 9 % 9 / 8.0, index % 9 / 8.0};
   };
   write_image("swap.tif", image_of({27, 27}, swapped), {.transfer = Transfer::srgb}, 16);
   EXPECT_THAT(eval({"lut file=swap.tif layout=hald space=raw"}, {0.1, 0.4, 0.8}),

@@ -103,7 +103,8 @@ Quads quads_of(const Image& image) {
   return quads;
 }
 
-Quads run_spirv(const std::string& spirv, const Quads& colours, const std::vector<Image>& textures) {
+Quads run_spirv(const std::string& spirv, const Quads& colours, const std::vector<Image>& textures,
+                int row_count) {
   Device& gpu = Device::get();
   const std::size_t bytes = sizeof(float) * colours.size();
   const auto buffer = gpu.buffer(bytes, vulkan::Memory::host);
@@ -149,7 +150,7 @@ Quads run_spirv(const std::string& spirv, const Quads& colours, const std::vecto
   gpu.run(&GpuTimes::compute_ms, [&](VkCommandBuffer commands) {
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0, nullptr);
-    vkCmdDispatch(commands, colours.size() / 4, 1, 1);
+    vkCmdDispatch(commands, colours.size() / 4 / row_count, row_count, 1);
   });
   vkDestroyPipeline(gpu.device, pipeline, nullptr);
 

@@ -13,7 +13,8 @@ namespace tonemill::test {
 using Quads = std::vector<float>;
 
 /// Binding 0 holds the colours, which `main` replaces, one to a group. The textures follow it.
-Quads run_spirv(const std::string& spirv, const Quads& colours, const std::vector<Image>& textures);
+Quads run_spirv(const std::string& spirv, const Quads& colours, const std::vector<Image>& textures,
+                int row_count = 1);
 
 struct WebShader {
   std::string code;

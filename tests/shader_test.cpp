@@ -2,7 +2,9 @@
 #include <sstream>
 
 #include "backends/vulkan/gpu.h"
+#include "colour/encoding.h"
 #include "engine/file_assets.h"
+#include "graph/evaluate.h"
 #include "jobs/export/shader.h"
 #include "look/look_file.h"
 
@@ -18,6 +20,7 @@ struct ShaderCase {
   std::string call;
   std::vector<Image> tables;
   Image expected;
+  Names table_files = {};
 };
 
 std::string replaced(const std::string& text, const std::string& pattern, const std::string& with) {
@@ -36,14 +39,15 @@ class Shader : public InFolder {
     result.call = result.code.find("tonemill_defaults") == std::string::npos
                       ? "tonemill(c)"
                       : "tonemill(c, tonemill_defaults)";
-    const bool is_reshade = language == "reshade";
     for (const std::string& file : files_here()) {
-      if (file.starts_with(stem + ".table")) result.tables.push_back(read_image(file));
+      if (file.starts_with(stem + ".table"))
+        result.tables.push_back(read_image(result.table_files.emplace_back(file)));
     }
 
     const Look look = choose_look({.look = look_name, .set = {"output.dither=none"}}).look;
-    const Signal signal = is_reshade ? Signal{.transfer = Transfer::srgb} : input_signal(look);
+    const Signal signal = language == "godot" ? Signal() : input_signal(look);
     Target target = codes_of(16);  // As a PNG of that depth would hold.
+    if (language == "godot") target.form = Target::Form::screen;
     target.pointwise = PointwiseOptions{.skip_spatial = true}.for_job("a test");
     result.expected = Image::interleaved(colours_.extent, 3, Sample::u16);
     Pipeline(look, {colours_.extent, signal}, {target}, files_on(Backend::reference))
@@ -66,10 +70,10 @@ class Shader : public InFolder {
     return cases;
   }
 
-  static void expect_results(const ShaderCase& shader, Quads results) {
+  static void expect_results(const ShaderCase& shader, Quads results, double most_codes = 0.5) {
     ASSERT_EQ(results.size(), 4 * shader.expected.extent.width) << shader.name;
     const Image image = Image::interleaved(shader.expected.extent, 4, Sample::f32, results.data());
-    EXPECT_LE(largest_difference(image, shader.expected), 0.5 / 255) << shader.name;
+    EXPECT_LE(largest_difference(image, shader.expected), most_codes / 255) << shader.name;
   }
 
   void run_in_vulkan(const ShaderCase& shader, const std::string& text, const std::string& options) {
@@ -103,7 +107,8 @@ TEST_F(Shader, GlslRunsAsTheReferenceDoes) {
     run_in_vulkan(
         shader,
         "#version 450\n" +
-            replaced(shader.code, R"(uniform sampler2D tonemill_table(\d);)", "layout(binding = $1) $&") +
+            replaced(shader.code, R"(uniform highp sampler2D tonemill_table(\d);)",
+                     "layout(binding = $1) $&") +
             "layout(binding = 0) buffer Io { vec4 io[]; };\nvoid main() { uint i = gl_GlobalInvocationID.x;\n"
             "vec3 c = io[i].rgb; io[i].rgb = " +
             shader.call + "; }\n",
@@ -113,18 +118,6 @@ TEST_F(Shader, GlslRunsAsTheReferenceDoes) {
 
 TEST_F(Shader, HlslRunsAsTheReferenceDoes) {
   for (const ShaderCase& shader : every_case("hlsl")) run_hlsl(shader);
-}
-
-TEST_F(Shader, AReshadeEffectsFunctionRunsAsHlsl) {
-  colours_ = random_image({96, 1}, -6, 0);
-  for (ShaderCase shader : every_case("reshade")) {
-    EXPECT_THAT(shader.code, HasSubstr("technique Tonemill"));
-    shader.code.resize(shader.code.find("texture tonemill_back_buffer"));
-    shader.code = replaced(shader.code, R"(uniform float (\w+) <[^>]*>)", "static const float $1");
-    shader.code = "#define tex2Dfetch(from, at) from.Load(int3(at, 0))\n" +
-                  replaced(shader.code, R"(texture .*\nsampler (\w+) .*)", "Texture2D<float4> $1;");
-    run_hlsl(shader);
-  }
 }
 
 TEST_F(Shader, WgslRunsInChromiumAsTheReferenceDoes) {
@@ -157,16 +150,26 @@ TEST_F(Shader, WgslRunsInChromiumAsTheReferenceDoes) {
   }
 }
 
-TEST_F(Shader, ASpatialStageIsRefusedByName) {
-  const Outcome refused = shell("tonemill shader --stage bloom --stage gt7 --lang glsl -o look.glsl");
-  EXPECT_NE(refused.status, 0);
-  EXPECT_THAT(refused.err, testing::AllOf(HasSubstr("bloom"), HasSubstr("--skip-spatial")));
-  EXPECT_EQ(files_here(), Names{});
-}
-
-TEST_F(Shader, ReshadeHasASliderForALiveParameter) {
-  EXPECT_THAT(exported("gt7", "reshade", false).code,
-              has_match("uniform float tm_exposure_stops <[^>]*ui_type = \"slider\""));
+TEST_F(Shader, AGodotShaderRunsInGodot3AsTheReferenceDoes) {
+  colours_ = random_image({96, 1}, -6, 5);  // Godot 3 loads a table's entries under 6e-5 as 0.
+  const std::vector<ShaderCase> cases = every_case("godot");
+  nlohmann::json job{{"colours", quads_of(colours_)}};
+  for (const ShaderCase& shader : cases) {
+    // Only the hint is Godot 4's own. Without it, the screen is a texture like any other.
+    job["shaders"].push_back(
+        {{"code", replaced(shader.code, " : hint_screen_texture", "")}, {"tables", shader.table_files}});
+  }
+  write_file("job.json", job.dump());
+  write_file("run.gd", read_file(source_path("tests/data/run_shaders.gd"), 1));
+  const Outcome godot = shell("HOME=$PWD timeout 120 xvfb-run -a godot3 --audio-driver Dummy -s run.gd");
+  ASSERT_TRUE(exists(Path("results.json"))) << godot.out << godot.err;
+  const auto results = nlohmann::json::parse(read_file("results.json", 8));
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    Quads codes = results.at(i);
+    for (float& light : codes)
+      light = static_cast<float>(evaluate(encode(light, {.transfer = Transfer::srgb}))[0]);
+    expect_results(cases[i], codes, 1);  // Its tables and its target hold halves.
+  }
 }
 
 TEST_F(Shader, AUsersTextStaysInItsComment) {

@@ -144,19 +144,23 @@ void add_export(CLI::App& app) {
 }
 
 void add_shader(CLI::App& app) {
-  CLI::App& command = *app.add_subcommand("shader", "Write a look as a shader function");
+  CLI::App& command =
+      *app.add_subcommand("shader", "Write a look as a shader, with any passes that it needs");
   auto& job = job_for<ShaderJob>(command, [](OnSession<ShaderJob>& asked) {
     say_all(write_shader(asked.job, InputFiles(asked.session())));
   });
   command.add_option("--lang", job.language, "The language")
       ->required()
       ->type_name(join(shader_language_names(), "|"));
-  command.add_option("-o,--output", job.output, "The shader; any tables are written beside it")
+  command.add_option("-o,--output", job.output, "The shader; what it needs is written beside it")
       ->required()
       ->type_name("FILE");
   command.add_flag("--uniforms", job.uniforms, "Keep live parameters by name instead of folding them");
+  command.add_option("--size", job.size, "The screen that passes are exact on; on others they are scaled")
+      ->type_name("WxH");
   add_overwrite(command, job.overwrite);
   add_pointwise_options(command, job.pointwise);
+  command.get_option("--metered")->each([&job](const std::string&) { job.holds_meters = true; });
   add_look_options(command, job.look);
 }
 
@@ -173,6 +177,11 @@ void add_bake(CLI::App& app) {
   command.add_option("--size", job.size, "Entries along a side")->type_name("N");
   command.add_option("--shaper", job.shaper, "The table's input: " + join(lut_space_names()))
       ->type_name("SPACE");
+  command
+      .add_option("--shaper-primaries", job.shaper_primaries, "That input's primaries, instead of its own")
+      ->type_name("NAME");
+  command.add_option("--base", job.base, "For ocio: add the view to a copy of this config")
+      ->type_name("FILE");
   command
       .add_option("--max-error", job.max_error,
                   "Grow the table until its worst error is within this, or fail")

@@ -172,9 +172,9 @@ class EditorServer {
       return true;
     });
     const std::scoped_lock lock(mutex_);
-    page::Reply reply = editor_.answer(request.matches[1], asked);
+    const page::Reply reply = editor_.answer(request.matches[1], asked);
     // Not application/json, which the library would spend longer compressing than sending.
-    if (!reply.view) return response.set_content(std::move(reply.text), "application/octet-stream");
+    if (!reply.view) return response.set_content(reply.text, "application/octet-stream");
     const std::string facts = ascii_text(page::encoded(reply.view->facts));
     const Image& rgba = reply.view->rgba;
     const std::size_t pixel_bytes = rgba.channels[0].row_stride_bytes * rgba.extent.height;

@@ -36,6 +36,8 @@ struct Message {
   std::optional<Option> about = {};   ///< The option that is at fault, if one is.
   std::vector<std::string> choices =
       {};  ///< What the first remedy's option could be, where the text lists that.
+  std::optional<int> error_number =
+      {};  ///< Where the system refused a file: its `errno`, or 0 if that is not known.
 
   /// As a single line.
   [[nodiscard]] std::string worded(const Spelling& spell = plain_spelling) const {

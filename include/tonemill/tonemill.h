@@ -156,6 +156,8 @@ struct Options {
   std::optional<std::string> device = {};
   std::optional<int> threads = {};
   bool wrap = false;
+  std::vector<std::string> stage = {};
+  std::vector<std::string> set = {};
 };
 
 class PreparedLook;
@@ -200,6 +202,9 @@ class PreparedLook {
   /// An output for this input, with no data yet. With no `sample`, it has as many bits as a PNG would get.
   [[nodiscard]] Pixels output_for(const Pixels& input, std::optional<Sample> sample = {}) const;
 
+  /// Whether a file that the look reads has changed since it was prepared.
+  [[nodiscard]] bool is_stale() const;
+
   /// A still. Integers get encoded and dithered codes. RGBA into RGB is flattened onto black. The two must
   /// not overlap.
   Result render(const Pixels& input, const Pixels& output) const;  // NOLINT(modernize-use-nodiscard)
@@ -231,19 +236,34 @@ struct Picture {
 Picture read_image(const std::filesystem::path& path, const std::optional<std::string>& layer = {},
                    const std::optional<std::string>& input_space = {});
 
+/// What `tonemill info --json` prints.
+std::string info_json(const std::filesystem::path& path, const std::optional<std::string>& layer = {});
+
 /// In the format that the name ends in, with no tone mapping. `space` is as `input_space` is.
 Notes write_image(const std::filesystem::path& path, const Pixels& pixels,
                   const std::optional<std::string>& space = {}, std::optional<int> depth_bits = {});
 
+/// The rest of the options of `tonemill bake` and `tonemill shader`.
+struct ExportOptions {
+  std::optional<std::string> shaper = {};
+  std::optional<std::string> shaper_primaries = {};
+  std::optional<double> max_error = {};
+  std::optional<std::string> base = {};
+  std::optional<std::string> screen_size = {};  ///< A shader's `--size`.
+  std::optional<double> metered_stops = {};
+  bool skip_spatial = false;
+};
+
 /// As `tonemill bake`. Returns its report, with the measured error.
 std::vector<std::string> bake(const Look& look, const std::string& target, const std::filesystem::path& path,
-                              std::optional<int> size = {}, bool skip_spatial = false,
-                              bool overwrite = false);
+                              std::optional<int> size = {}, bool skip_spatial = false, bool overwrite = false,
+                              const ExportOptions& more = {});
 
-/// As `tonemill shader`. A look with tables needs `write_shader`, which puts them beside the file.
+/// As `tonemill shader`. One with tables or described passes needs `write_shader`, which puts them beside the
+/// file.
 std::string shader_text(const Look& look, const std::string& language, bool uniforms = false);
 void write_shader(const Look& look, const std::string& language, const std::filesystem::path& path,
-                  bool uniforms = false, bool overwrite = false);
+                  bool uniforms = false, bool overwrite = false, const ExportOptions& more = {});
 
 }  // namespace tonemill::api
 #pragma GCC visibility pop

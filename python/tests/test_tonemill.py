@@ -133,10 +133,9 @@ def test_files_are_written_read_and_baked(light, tmp_path):
 @pytest.mark.parametrize(
     ("image", "options", "cause"),
     [
-        (np.zeros((4, 4)), {}, "height x width"),
+        (np.zeros(4), {}, "height x width"),
         (np.zeros((0, 4, 3)), {}, "empty"),
         (np.zeros((4, 4, 3), int), {}, "uint8"),
-        (np.zeros((4, 4, 3), ">f4"), {}, "byte order"),
         (np.zeros((4, 4, 3)), {"out": np.zeros((4, 5, 3))}, "must be 4 x 4"),
         (np.zeros((4, 4, 3)), {"look": "gt8"}, "gt7"),
     ],

@@ -1,15 +1,16 @@
 """Turns HDR light into the picture on a screen.
 
-`render_file` does all that `tonemill render` does. `render` works on NumPy arrays of height x width x 3 or 4:
+`render_file` does all that `tonemill render` does. `render` works on arrays, and on batches of them:
 floats hold linear Rec.709 light with premultiplied alpha, and integers sRGB codes with straight alpha, unless
 the array is a `Picture` that says otherwise. Every failure of the engine is a `tonemill.Error`.
 """
 
 from . import _core
 from ._arrays import FrameState, PreparedLook, render
-from ._core import ColourSpace, Error, ParameterInfo, StageInfo, looks, use_simd
+from ._core import ColourSpace, ParameterInfo, StageInfo, looks, use_simd
+from ._errors import Error
 from ._exports import bake, shader, write_shader
-from ._files import IncompleteError, read, render_file, write
+from ._files import IncompleteError, info, read, render_file, write
 from ._look import Look, stages
 from ._picture import Picture, PictureWarning
 from ._reports import FileReport, Gap, Note, Report
@@ -30,6 +31,7 @@ __all__ = [
     "Report",
     "StageInfo",
     "bake",
+    "info",
     "looks",
     "read",
     "render",

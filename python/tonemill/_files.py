@@ -1,20 +1,22 @@
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import _core
+from ._errors import Error, InvalidError
+from ._layout import array_of, has_channels_first, interleaved
 from ._look import Look, Path, core_look
 from ._options import OPTIONS_OF_AN_OUTPUT, converted
 from ._picture import Picture, picture_of, space_of, warn_of
 from ._reports import FileReport, Report
 
 
-class IncompleteError(_core.Error):
+class IncompleteError(Error):
     """A batch has done what it could, but a file failed or was left out, or a frame is missing."""
 
     report: Report
@@ -41,7 +43,7 @@ def render_file(
     shared = converted(options if given else {**options, "look": look})
     outputs = output if isinstance(output, Mapping) else {output: {}}
     if not outputs:
-        raise ValueError("there is no output")
+        raise InvalidError("there is no output")
     (first, keywords), *further = [
         (os.fsdecode(name), shared | converted(own, OPTIONS_OF_AN_OUTPUT)) for name, own in outputs.items()
     ]
@@ -55,6 +57,12 @@ def render_file(
     return report
 
 
+def info(path: Path, *, layer: str | None = None) -> dict[str, Any]:
+    """What `tonemill info` says of a file: its size, `layers`, colour space, statistics and metadata."""
+    facts: dict[str, Any] = json.loads(_core.info_json(path, layer))
+    return facts
+
+
 def read(path: Path, *, layer: str | None = None, input_space: str | None = None) -> Picture:
     """Any image that the command line reads, as linear Rec.709 in float32."""
     picture = _core.read_image(path, layer, input_space)
@@ -62,9 +70,11 @@ def read(path: Path, *, layer: str | None = None, input_space: str | None = None
     return picture_of(np.asarray(picture, dtype=np.float32), picture.space, picture.notes)
 
 
-def write(path: Path, image: NDArray[Any], *, space: str | None = None, depth: int | None = None) -> None:
+def write(path: Path, image: object, *, space: str | None = None, depth: int | None = None) -> None:
     """In the format that the name ends in, with no tone mapping.
 
     A `Picture` knows what it holds. For another array `space` says it, as `input_space` does.
     """
-    warn_of(_core.write_image(path, np.asarray(image), space_of(image), space, depth))
+    array = array_of(image)
+    pixels = interleaved(array, has_channels_first(array.shape, None))
+    warn_of(_core.write_image(path, pixels, space_of(image), space, depth))

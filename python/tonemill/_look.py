@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import html
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._errors import InvalidError, UnknownKeyError
 
 Path = str | os.PathLike[str]
 Numbers = float | Sequence[float] | NDArray[Any]
@@ -97,7 +99,10 @@ class Look:
 
     def __getitem__(self, name: str) -> bool | float | str | list[float] | None:
         """For a name such as "exposure.stops"."""
-        return self._look.get(name)
+        try:
+            return self._look.get(name)
+        except InvalidError as error:
+            raise UnknownKeyError(*error.args) from None
 
     def __setitem__(self, name: str, value: Setting) -> None:
         """A dictionary keys a number by frame, as in `look["exposure.stops"] = {1: 0, 48: 2}`."""
@@ -140,8 +145,18 @@ class Look:
     def __deepcopy__(self, memo: object) -> Look:
         return Look(self)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        folder = os.getcwd()
+        return Look.parse, (self._look.text(folder), folder)
+
     def __str__(self) -> str:
         return self._look.text("")
+
+    def __repr__(self) -> str:
+        return f"<Look: {', '.join(self.ids) or 'no stages'}>"
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(str(self))}</pre>"
 
 
 def core_look(look: Look | Path) -> _core.Look:

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+import pathlib
+import tempfile
 import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -7,7 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _core
 from ._core import ColourSpace
+from ._errors import Error
+from ._layout import array_of, has_channels_first, interleaved
 from ._reports import Note
 
 
@@ -41,6 +46,22 @@ class Picture(np.ndarray[Any, np.dtype[Any]]):
             return self
         plain = array.view(np.ndarray)
         return plain[()] if plain.ndim == 0 else plain
+
+    def _repr_png_(self) -> bytes | None:
+        """For a notebook, through the look that it would get as a file. A batch or a few numbers show as text."""
+        if self.ndim not in (2, 3) or self.size < 64:
+            return None
+        try:
+            pixels = interleaved(array_of(self), has_channels_first(self.shape, None))
+            prepared = _core.PreparedLook(None, False, {"size": str(min(pixels.shape[1], 1200))})
+            shown = np.empty(*prepared.output_for(pixels, self.space, "B"))
+            space, _ = prepared.render(pixels, self.space, shown, None, 0)
+        except Error:
+            return None
+        with tempfile.TemporaryDirectory() as folder:
+            path = pathlib.Path(folder, "shown.png")
+            _core.write_image(path, shown, space, None, None)
+            return path.read_bytes()
 
     def __reduce_ex__(self, protocol: object) -> Any:
         return picture_of, (self.view(np.ndarray), self.space, self.notes)

@@ -3,6 +3,7 @@
 #include "api/inside.h"
 #include "core/simd.h"
 #include "engine/file_target.h"
+#include "jobs/info.h"
 #include "jobs/render.h"
 #include "jobs/sequence/frame_numbers.h"
 #include "look/look_file.h"
@@ -92,6 +93,10 @@ Notes write_image(const std::filesystem::path& path, const Pixels& pixels,
     file.commit();
     return fit_for(options, without_advice(notes));
   });
+}
+
+std::string info_json(const std::filesystem::path& path, const std::optional<std::string>& layer) {
+  return guarded({"layer"}, [&] { return describe_file(path, {.layer = layer}, true); });
 }
 
 }  // namespace tonemill::api

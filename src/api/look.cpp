@@ -147,30 +147,43 @@ std::vector<std::string> Look::save_over(const std::filesystem::path& base, cons
 }
 
 std::vector<std::string> bake(const Look& look, const std::string& target, const std::filesystem::path& path,
-                              std::optional<int> size, bool skip_spatial, bool overwrite) {
-  const OptionNames options{"target", "size", "skip_spatial", "overwrite"};
+                              std::optional<int> size, bool skip_spatial, bool overwrite,
+                              const ExportOptions& more) {
+  const OptionNames options{"target",           "size",      "skip_spatial", "overwrite", "shaper",
+                            "shaper_primaries", "max_error", "base",         "metered"};
   const BakeJob job{.look = {.given = look.given()},
                     .target = target,
                     .output = path,
                     .size = size,
-                    .pointwise = {skip_spatial},
-                    .overwrite = overwrite};
+                    .shaper = more.shaper,
+                    .max_error = more.max_error,
+                    .pointwise = {skip_spatial || more.skip_spatial, more.metered_stops.value_or(0)},
+                    .overwrite = overwrite,
+                    .shaper_primaries = more.shaper_primaries,
+                    .base = more.base};
   return lines_of(fit_for(options, guarded(options, [&] { return tonemill::bake(job); })));
 }
 
 std::string shader_text(const Look& look, const std::string& language, bool uniforms) {
   const PrintedShader printed = guarded({"uniforms"}, [&] {
-    return print_shader({{.given = look.given()}, language, "look", uniforms});
+    return print_shader({{.given = look.given()}, language, "look" + shader_extension(language), uniforms});
   });
-  if (!printed.exported.tables.empty())
-    wrong_call("the look has tables, which text cannot hold; use write_shader");
-  return printed.exported.text;
+  if (!printed.side_files.empty())
+    wrong_call("this shader needs files beside it, which text cannot hold; use write_shader");
+  return printed.text;
 }
 
 void write_shader(const Look& look, const std::string& language, const std::filesystem::path& path,
-                  bool uniforms, bool overwrite) {
-  guarded({"uniforms", "overwrite"}, [&] {
-    tonemill::write_shader({{.given = look.given()}, language, path, uniforms, {}, overwrite});
+                  bool uniforms, bool overwrite, const ExportOptions& more) {
+  guarded({"uniforms", "overwrite", "size", "skip_spatial", "metered"}, [&] {
+    tonemill::write_shader({{.given = look.given()},
+                            language,
+                            path,
+                            uniforms,
+                            {more.skip_spatial, more.metered_stops.value_or(0)},
+                            overwrite,
+                            more.screen_size,
+                            more.metered_stops.has_value()});
   });
 }
 

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "api/inside.h"
+#include "core/platform.h"
 #include "core/recent.h"
 #include "engine/file_target.h"
 #include "stages/catalogue.h"
@@ -21,8 +22,9 @@ struct Buffer {
 
 namespace {
 
-const OptionNames prepared_options{"backend", "look", "input_space", "exposure",  "peak_nits", "white_nits",
-                                   "wrap",    "size", "alpha",       "no_dither", "device",    "threads"};
+const OptionNames prepared_options{"backend",    "look",    "input_space", "exposure", "peak_nits",
+                                   "white_nits", "wrap",    "size",        "alpha",    "no_dither",
+                                   "device",     "threads", "stage",       "set"};
 
 Target target_of(const Buffer& output, const Options& options) {
   Target target{.form = Target::Form::codes,
@@ -83,11 +85,13 @@ struct PreparedLook::Data {
 
   Data(std::shared_ptr<const GivenLook> look, const Options& chosen)
       : options(chosen),
-        look_options{.given = std::move(look), .exposure = chosen.exposure},
+        look_options{
+            .given = std::move(look), .stage = chosen.stage, .exposure = chosen.exposure, .set = chosen.set},
         files(Session({chosen.backend, chosen.device, chosen.threads})),
         is_keyed(look_for(nullptr).has_frame_keys()) {
     target_of({3, {}}, options);
     std::ignore = Pipeline(look_for(nullptr), SceneDescription::of_any_size(), {Target()}, files);
+    for (const Path& path : files.paths()) stamps[path] = file_stamp(path);
   }
 
   tonemill::Look look_for(const ImageFile* image) const {
@@ -123,6 +127,7 @@ struct PreparedLook::Data {
   LookOptions look_options;
   InputFiles files;
   bool is_keyed;
+  std::map<Path, std::string> stamps;
   std::mutex mutex;
   Recent<Key, std::shared_ptr<const Pipeline>> recent{8};
 };
@@ -193,6 +198,11 @@ Pixels PreparedLook::output_for(const Pixels& input, std::optional<Sample> sampl
     return Pixels::interleaved(nullptr, size.width, size.height, input.channels,
                                sample.value_or(result.depth_bits == 8 ? Sample::u8 : Sample::u16));
   });
+}
+
+bool PreparedLook::is_stale() const {
+  return std::ranges::any_of(data_->stamps,
+                             [](const auto& file) { return file_stamp(file.first) != file.second; });
 }
 
 Result PreparedLook::render(const Pixels& input, const Pixels& output) const {

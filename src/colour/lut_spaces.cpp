@@ -19,7 +19,7 @@ struct CameraLog {
 
 constexpr double log2_of_10 = std::numbers::ln10 / std::numbers::ln2;
 
-constexpr std::array<CameraLog, 4> camera_logs{{
+constexpr std::array<CameraLog, 5> camera_logs{{
     {"acescct", 0.0078125, 1, 0, log2_of_10 / 17.52, 9.72 / 17.52, 10.5402377416545, 0.0729055341958355,
      acescg},
     {"logc3",
@@ -31,6 +31,8 @@ constexpr std::array<CameraLog, 4> camera_logs{{
      5.367655,
      0.092809,
      {{0.684, 0.313}, {0.221, 0.848}, {0.0861, -0.102}, d65}},
+    // LogC at EI 1000 as Unity has it: with no straight toe, in Rec.709.
+    {"logc-unity", -0.008, 5.555556, 0.047996, 0.244161, 0.386036, 1, -1, rec709},
     {"slog3",
      0.01125,
      1 / 0.19,

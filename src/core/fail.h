@@ -21,6 +21,10 @@ template <class... Args>
   throw Error(Error::Kind::failed, Message{fmt::format(format, std::forward<Args>(args)...), {remedy}});
 }
 
+[[noreturn]] inline void fail_on_file(int error_number, const std::string& text) {
+  throw Error(Error::Kind::failed, Message{.text = text, .error_number = error_number});
+}
+
 template <class... Args>
 [[noreturn]] void wrong_call(fmt::format_string<Args...> format, Args&&... args) {
   throw Error(Error::Kind::wrong_call, fmt::format(format, std::forward<Args>(args)...));

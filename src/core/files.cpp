@@ -38,9 +38,9 @@ bool is_abandoned_draft(const Path& path) {
 
 FileHandle open_for_reading(const Path& path) {
   std::error_code ignored;
-  if (fs::is_directory(path, ignored)) fail("this is a folder, not a file");
+  if (fs::is_directory(path, ignored)) fail_on_file(EISDIR, "this is a folder, not a file");
   FileHandle file(open_stream(path, "rb"), std::fclose);
-  if (!file) fail("cannot open: {}", last_stream_error());
+  if (const int cause = errno; !file) fail_on_file(cause, "cannot open: " + last_stream_error());
   return file;
 }
 
@@ -51,7 +51,7 @@ std::string read_start(const Path& path, std::size_t size) {
     const std::size_t done = bytes.size();
     bytes.resize(std::min(size, done + (std::size_t{1} << 16)));
     bytes.resize(done + std::fread(&bytes[done], 1, bytes.size() - done, file.get()));
-    if (std::ferror(file.get()) != 0) fail("cannot read: {}", last_stream_error());
+    if (std::ferror(file.get()) != 0) fail_on_file(0, "cannot read: " + last_stream_error());
   }
   return bytes;
 }
@@ -123,7 +123,7 @@ void AtomicFile::commit() {
 }
 
 void AtomicFile::fail_because(std::string_view cause) const {
-  fail("cannot write {}: {}", name_.string(), cause);
+  fail_on_file(0, fmt::format("cannot write {}: {}", name_.string(), cause));
 }
 
 std::vector<Path> entries_of(const Path& folder) {
@@ -137,7 +137,7 @@ std::vector<Path> entries_of(const Path& folder) {
 void make_folder(const Path& path) {
   std::error_code error;
   if (!path.empty()) fs::create_directories(path, error);
-  if (error) fail("cannot make the folder {}: {}", path.string(), error.message());
+  if (error) fail_on_file(0, fmt::format("cannot make the folder {}: {}", path.string(), error.message()));
 }
 
 void remove_abandoned_drafts(const Path& folder) {

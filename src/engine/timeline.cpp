@@ -85,8 +85,7 @@ double Timeline::follow(const Meter& meter, std::optional<double> target_stops) 
   auto& [target, recent] = meters_[meter.id];
   target = target_stops.value_or(target);
   const double previous = recent.empty() ? target : recent.back();
-  const double rate = target > previous ? meter.rise_rate_per_second : meter.fall_rate_per_second;
-  recent.push_back(previous + (target - previous) * (1 - std::pow(10, -rate * dt_seconds_)));
+  recent.push_back(meter.moved(previous, target, dt_seconds_));
   while (std::ssize(recent) > meter.lag_frames + 1) recent.pop_front();
   return recent.front();
 }

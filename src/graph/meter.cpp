@@ -13,17 +13,14 @@ Brightnesses::Brightnesses(std::vector<WeightedStops> samples) : sorted_(std::mo
   for (const WeightedStops& sample : sorted_) total_weight_ += sample.weight;
 }
 
-double Brightnesses::mean_between(double low_share, double high_share) const {
-  const auto kept = [&](double weight) {
-    return std::clamp(weight, low_share * total_weight_, high_share * total_weight_);
-  };
+double Brightnesses::mean_within(Span span) const {
   double sum = 0;
   double below = 0;
   for (const auto& [stops, weight] : sorted_) {
-    sum += stops * (kept(below + weight) - kept(below));
+    sum += stops * span.weight_within(weight, below, total_weight_);
     below += weight;
   }
-  return sum / (kept(total_weight_) - kept(0));
+  return sum / span.weight_within(total_weight_, 0.0, total_weight_);
 }
 
 double Brightnesses::share_above(double stops) const {
@@ -34,15 +31,7 @@ double Brightnesses::share_above(double stops) const {
 
 std::optional<double> Meter::target_stops(const Brightnesses& over_grey) const {
   if (over_grey.is_empty()) return std::nullopt;
-  const double typical = over_grey.trimmed_mean(trim);
-  if (!weighs_highlights) return typical;
-
-  // A night with lamps and a room with a window have the same spread of light. Only the level tells them
-  // apart, so highlights hold back a lift in full, but add little to a darkening.
-  constexpr double headroom_stops = 3.5;  // About where the usual curves reach white.
-  constexpr double most_darkening_stops = 1;
-  const double excess = std::max(over_grey.highlights() - typical - headroom_stops, 0.0);
-  return std::clamp(0.0, typical + std::min(excess / 4, most_darkening_stops), typical + excess);
+  return target_between(over_grey.trimmed_mean(trim), over_grey.highlights());
 }
 
 std::optional<double> Meter::target_stops(const Image& cells) const {

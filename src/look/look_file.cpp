@@ -137,7 +137,7 @@ class LookReader {
       } else if (key == "input") {
         step.input = value_of<std::string>(value, key.str(), "text");
       } else if (key == "day" && std::ranges::count(step.args.parameters(), "day", &Parameter::name) == 0) {
-        at(value.source()).blame([&] { read_day(step, value); });
+        at(value.source()).blame([&, &day = value] { read_day(step, day); });
       } else if (key != "type" && key != "id" && !step.args.is_declaring(key.str())) {
         read_argument(step.args, key.str(), value);
       }

@@ -40,9 +40,9 @@ ScreenshotPreview::ScreenshotPreview(const Look& look, const SceneDescription& s
   picture.convert_to(own_signal_);
   const Value codes = picture.colour = saturate(picture.colour);
   picture.signal.transfer = Transfer::gamma;
-  for (auto step = games.rbegin(); step != games.rend(); ++step) {
-    if (step->stage->undo != nullptr) run(*step, step->stage->undo, picture);
-  }
+  std::for_each(games.rbegin(), games.rend(), [&](const Step& step) {
+    if (step.stage->undo != nullptr) run(step, step.stage->undo, picture);
+  });
   picture.convert_to(light);
 
   WorkingPicture again = picture;

@@ -38,7 +38,7 @@ InputOptions with_settings_of_look(InputOptions input, const Path& file, const L
                                    const InputFiles& files);
 
 /// The pictures that the sources hold, each with its look.
-std::vector<Subject> open_subjects(const Names& paths, const InputOptions& input, const LookOptions& look,
+std::vector<Subject> open_subjects(const Names& paths, const InputOptions& typed, const LookOptions& look,
                                    const InputFiles& files);
 
 }  // namespace tonemill

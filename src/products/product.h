@@ -56,7 +56,12 @@ struct LutTarget {
   std::string space;       ///< What its engine feeds it, if that is known.
   std::string layout;      ///< As the `lut` stage names it. Empty for text.
   std::string about;
+  std::string how_to_load = {};  ///< {0} is the size.
 
+  /// How its engine reads it.
+  enum class Reading { tetrahedral, trilinear, trilinear_without_offset };
+  Reading reading = Reading::trilinear;
+  bool size_is_the_engines = false;  ///< So it must not grow unasked.
   bool has_fixed_space = false;
   std::optional<Signal> gives = {};  ///< Whatever the look's `[output]` says.
   std::optional<int> code_bits = {};

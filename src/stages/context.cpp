@@ -125,6 +125,7 @@ void Context::needs(std::string_view what) const {
   if (!pointwise) return;
   if (pointwise->skips) {
     note({fmt::format("left out, as it needs {}", what)});
+    draft.has_skipped_stages = true;
     throw StageSkipped();
   }
   Message refusal{fmt::format("it needs {}, which {} cannot give", what, pointwise->job)};

@@ -122,6 +122,7 @@ struct Draft {
   Notes notes;
   std::optional<int> peak_slot;  ///< The uniform that is to hold the scene's measured peak, if a stage asked.
   std::optional<int> frame_slot;
+  bool has_skipped_stages = false;
 
   /// At its present settings.
   [[nodiscard]] Fidelity fidelity_of(const std::string& id) const;

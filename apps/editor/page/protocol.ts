@@ -27,7 +27,7 @@ export type Catalogue = {
   formats: FormatInfo[];
   targets: TargetInfo[];
   shapers: string[];
-  languages: string[];
+  languages: TargetInfo[];
   spaces: string[];
   falseColours: FalseColourInfo[];
 };
@@ -309,6 +309,7 @@ export type TableRequest = {
   paperWhiteNits: number | null;
   language: string | null;
   hasUniforms: boolean;
+  skipsSpatial: boolean;
   replaces: string[];
 };
 

@@ -141,9 +141,10 @@ Catalogue catalogue_for_page() {
                 .output = info_of(output_parameters()),
                 .picture = info_of(picture_parameters()),
                 .shapers = lut_space_names(),
-                .languages = shader_language_names(),
                 .spaces = Primaries::names()};
   append(all.spaces, transfer_names());
+  for (const std::string& name : shader_language_names())
+    all.languages.push_back({name, shader_extension(name)});
   for (const Stage& stage : catalogue())
     all.stages.push_back({stage.type, stage.summary, name_of(stage.role), name_of(stage.fidelity),
                           stage.source, info_of(stage.parameters)});

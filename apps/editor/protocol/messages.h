@@ -87,7 +87,7 @@ struct Catalogue {
   std::vector<FormatInfo> formats = {};
   std::vector<TargetInfo> targets = {};
   Names shapers = {};
-  Names languages = {};
+  std::vector<TargetInfo> languages = {};
   Names spaces = {};
   std::vector<FalseColourInfo> false_colours = {};
   TONEMILL_RECORD(Catalogue, stages, input, output, picture, looks, formats, targets, shapers, languages,
@@ -367,9 +367,10 @@ struct TableRequest {
   std::optional<double> paper_white_nits = {};
   std::optional<std::string> language = {};
   bool has_uniforms = false;
+  bool skips_spatial = false;
   Names replaces = {};
   TONEMILL_RECORD(TableRequest, shown, path, target, size, shaper, paper_white_nits, language, has_uniforms,
-                  replaces)
+                  skips_spatial, replaces)
 };
 
 struct Delivery {

@@ -13,7 +13,7 @@ class Opener {
       : workspace_(workspace), files_(std::move(files)), opened_{std::move(work)} {}
 
   /// As the command line names them.
-  Opened first(const std::string& image, const InputOptions& input, const LookOptions& look) &&;
+  Opened first(const std::string& image, const InputOptions& input, const LookOptions& options) &&;
   /// Pictures, folders, looks, LUTs and other programs' settings, in any mix.
   Opened open(const OpenRequest& request) &&;
   Opened choose(const std::string& name, bool drops_grade) &&;

@@ -27,6 +27,28 @@ Source shrunk(const Source& source, Extent size) {
   return source_of(small);
 }
 
+enum State : std::uint8_t { ordinary, black, clipped };
+
+std::vector<State> states_of(const OutputImage& codes, double top) {
+  const auto [width, height] = codes.extent;
+  std::vector<State> states(std::size_t{1} * width * height);
+  for_each_band(height, codes.band_rows, [&, width = width](int first, int count) {
+    const Image band = Image::planar({width, count}, codes.channel_count);
+    codes.render(first, band);
+    for (int y = 0; y < count; ++y) {
+      const auto row = [&](int c) { return band.channels[c].at<float>(0, y); };
+      for (int x = 0; x < width; ++x) {
+        const float brightest = std::max({row(0)[x], row(1)[x], row(2)[x]});
+        State& state = states[std::size_t{1} * (first + y) * width + x];
+        if (brightest >= top) state = clipped;
+        if (brightest < 0.5 / 255) state = black;
+      }
+    }
+  });
+
+  return states;
+}
+
 }  // namespace
 
 std::pair<int, int> pixels_between(double from, double to, int size) {
@@ -58,22 +80,7 @@ Scene small_copy_of(const Scene& scene, int side_pixels) {
 double mark_clipping(const OutputImage& codes, double top, const Image& rgba, std::array<int, 2> corner,
                      Extent scaled) {
   const auto [width, height] = codes.extent;
-  enum State : std::uint8_t { ordinary, black, clipped };
-  std::vector<State> states(std::size_t{1} * width * height);
-  for_each_band(height, codes.band_rows, [&, width = width](int first, int count) {
-    const Image band = Image::planar({width, count}, codes.channel_count);
-    codes.render(first, band);
-    for (int y = 0; y < count; ++y) {
-      const auto row = [&](int c) { return band.channels[c].at<float>(0, y); };
-      for (int x = 0; x < width; ++x) {
-        const float brightest = std::max({row(0)[x], row(1)[x], row(2)[x]});
-        State& state = states[std::size_t{1} * (first + y) * width + x];
-        if (brightest >= top) state = clipped;
-        if (brightest < 0.5 / 255) state = black;
-      }
-    }
-  });
-
+  const std::vector<State> states = states_of(codes, top);
   for (int y = 0; y < rgba.extent.height; ++y) {
     const auto under = [](int pixel, int count, int size) {
       return pixels_between(1.0 * pixel / count + 1e-9, (pixel + 1.0) / count - 1e-9, size);

@@ -91,7 +91,7 @@ Values inherited_values(const Look& typed, const Look& now) {
     for (const auto* keyed : {&args.frame_keys(), &day}) {
       for (const auto& [name, keys] : *keyed) {
         if (name != "enabled" && (keyed != &day || !args.is_given(name)))
-          values[id + "." + name] = applied.arguments_of(id)[name];
+          values[fmt::format("{}.{}", id, name)] = applied.arguments_of(id)[name];
       }
     }
   };

@@ -112,7 +112,8 @@ class Export {
 
     const FramePattern pattern = FramePattern::typed(name).value();
     if (frames) {
-      for (const Clip::File& file : Listing::of({source}).clips(Numbered::always).at(0).files)
+      const std::vector<Clip> clips = Listing::of({source}).clips(Numbered::always);
+      for (const Clip::File& file : clips.at(0).files)
         files.push_back(pattern.path_of(file.number.value_or(0)));
       return;
     }
@@ -204,22 +205,17 @@ Written write_table(const TableRequest& request, const Sitting& sitting, const I
   const LookOptions look{.given = given(sitting.look)};
   const PointwiseOptions pointwise = pointwise_for(sitting, files);
   if (request.target) {
-    if (const Names there = in_the_way_of({path}, request.replaces, reach); !there.empty()) return {there};
-    return told(path, bake({look,
-                            *request.target,
-                            path,
-                            request.size,
-                            request.shaper,
-                            {},
-                            request.paper_white_nits,
-                            pointwise,
-                            true},
-                           files));
+    const BakeJob job{look, *request.target,          path,      request.size, request.shaper,
+                      {},   request.paper_white_nits, pointwise, true};
+    if (const Names there = in_the_way_of(files_of_bake(job), request.replaces, reach); !there.empty())
+      return {there};
+    return told(path, bake(job, files));
   }
-  const ShaderJob job{look, request.language.value_or(""), path, request.has_uniforms, pointwise, true};
+  ShaderJob job{look, request.language.value_or(""), path, request.has_uniforms, pointwise, true};
+  job.pointwise.skip_spatial = request.skips_spatial;
   std::vector<Path> outputs{path};
-  for (const shader::ExportedTable& table : print_shader(job, files).exported.tables)
-    outputs.push_back(path.parent_path() / table.file_name);
+  for (const SideFile& file : print_shader(job, files).side_files)
+    outputs.push_back(path.parent_path() / file.name);
   if (const Names there = in_the_way_of(outputs, request.replaces, reach); !there.empty()) return {there};
   return told(path, write_shader(job, files));
 }

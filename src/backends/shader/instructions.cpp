@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <stdexcept>
 
 #include "core/text.h"
@@ -20,15 +21,24 @@ Variables parameters_of(std::size_t count, std::string_view type) {
 std::string define_narrow(Functions& f, SmallFloat format) {
   const Language& l = f.language;
   const bool is_nearest = format.rounding == Rounding::nearest;
-  return f.define(l.scalar,
-                  fmt::format("tm_{}_to_{}_bits", is_nearest ? "round" : "cut", format.fraction_bits),
-                  parameters_of(1, l.scalar),
-                  {{l.scalar, "x", fmt::format("clamp(a, -{0}, {0})", literal(format.largest()))},
+  const std::string name =
+      fmt::format("tm_{}_to_{}_bits", is_nearest ? "round" : "cut", format.fraction_bits);
+  const Functions::Variable held{l.scalar, "x",
+                                 fmt::format("clamp(a, -{0}, {0})", literal(format.largest()))};
+  const std::string_view whole = is_nearest ? l.round_even : "trunc";
+  if (!l.has_bits()) {
+    const std::string unit =
+        fmt::format("exp2(floor(log2(max(abs(x), {}))) - {}.0)",
+                    literal(std::exp2(SmallFloat::lowest_exponent)), format.fraction_bits);
+    return f.define(l.scalar, name, parameters_of(1, l.scalar), {held, {l.scalar, "unit", unit}},
+                    fmt::format("{}(x / unit) * unit", whole));
+  }
+  return f.define(l.scalar, name, parameters_of(1, l.scalar),
+                  {held,
                    {l.bits, "e",
                     fmt::format("max(({}(x) >> 23u) & 255u, {}u) - {}u", l.bits_of,
                                 127 + SmallFloat::lowest_exponent, format.fraction_bits)}},
-                  fmt::format("{0}(x * {1}((254u - e) << 23u)) * {1}(e << 23u)",
-                              is_nearest ? l.round_even : "trunc", l.from_bits));
+                  fmt::format("{0}(x * {1}((254u - e) << 23u)) * {1}(e << 23u)", whole, l.from_bits));
 }
 
 std::string define_on_one_channel(Functions& f, const Node& node, const std::string& entry) {
@@ -50,11 +60,16 @@ std::string define_on_one_channel(Functions& f, const Node& node, const std::str
     return define(
         "tm_expm1", {},
         "a + a * a * (0.5 + a * (0.16666667 + a * (0.041666667 + a * (0.0083333333 + a * 0.0013888889))))");
-  case Op::finite:  // By its bits, since a compiler may assume that no float is NaN.
-    return define(
-        "tm_finite", {{l.bits, "u", fmt::format("{}(a)", l.bits_of)}},
-        f.choose("(u & 0x7FFFFFFFu) < 0x7F800000u", fmt::format("clamp(a, -{0}, {0})", literal(max_light)),
-                 f.choose("u == 0x7F800000u", literal(half_max), "0.0")));
+  case Op::finite: {
+    const auto cleaned = [&](const std::string& is_finite, const std::string& is_infinity) {
+      return f.choose(is_finite, fmt::format("clamp(a, -{0}, {0})", literal(max_light)),
+                      f.choose(is_infinity, literal(half_max), "0.0"));
+    };
+    if (!l.has_bits()) return define("tm_finite", {}, cleaned("abs(a) < 3.4e38", "a > 0.0"));
+    // By its bits, since a compiler may assume that no float is NaN.
+    return define("tm_finite", {{l.bits, "u", fmt::format("{}(a)", l.bits_of)}},
+                  cleaned("(u & 0x7FFFFFFFu) < 0x7F800000u", "u == 0x7F800000u"));
+  }
   case Op::narrow: return define_narrow(f, node.small_float());
   case Op::line:
     return define(entry + "_line",

@@ -3,12 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <limits>
+#include <regex>
 
 #include "core/text.h"
 
 namespace tonemill::shader {
+
+std::string Language::texel(std::string_view name, std::string_view x, std::string_view y) const {
+  return fmt::format(fmt::runtime(fetch), name, x, y);
+}
 
 bool Functions::has(const std::string& name) const { return std::ranges::count(names_, name) > 0; }
 
@@ -50,6 +56,34 @@ std::string literal(double number) {
       std::abs(number) >= std::numeric_limits<float>::min() ? std::clamp(number, -largest, largest) : 0;
   const std::string text = fmt::format("{}", static_cast<float>(usable));
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
+std::string tamed(std::string_view text, std::string_view allowed, char stand_in) {
+  std::string result;
+  for (const unsigned char letter : text) {
+    const bool is_safe = letter < 0x80 && (std::isalnum(letter) != 0 ||
+                                           allowed.find(static_cast<char>(letter)) != std::string_view::npos);
+    if (is_safe || !result.ends_with(stand_in)) result += is_safe ? static_cast<char>(letter) : stand_in;
+  }
+  return result;
+}
+
+std::string as_prose(std::string_view text) {
+  return tamed(std::regex_replace(std::string(text), std::regex("cd/m²"), "nits"), " .,:;()[]=+-_/%'", ' ');
+}
+
+std::string comment(std::string_view text, std::string_view mark) {
+  return fmt::format("{} {}\n", mark, as_prose(text));
+}
+
+std::string identifier_for(std::string_view parameter, const std::vector<std::string>& taken) {
+  std::string name = tamed(parameter, "", '_');
+  if (name.ends_with('_')) name.pop_back();
+  if (name.empty() || std::isalpha(name[0]) == 0 || name.find('_') == std::string::npos ||
+      name.starts_with("gl_"))
+    name = fmt::format("tm{}", taken.size());
+  while (std::ranges::count(taken, name) > 0) name += '2';
+  return name;
 }
 
 }  // namespace tonemill::shader

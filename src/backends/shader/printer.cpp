@@ -73,7 +73,11 @@ Printer::Text Printer::print(int step) {
   const bool is_wide = node.width == 3;
   const auto infix = [&](char sign, int precedence) {
     const std::string left = operand(own.args[0], precedence);
-    return Text{fmt::format("{} {} {}", left, sign, operand(own.args[1], precedence + 1)), precedence};
+    const std::string right = operand(own.args[1], precedence + 1);
+    // Godot 3 would join the two signs into a decrement.
+    if (sign == '-' && right.starts_with('-') && is_word(right))
+      return Text{left + " + " + right.substr(1), precedence};
+    return Text{fmt::format("{} {} {}", left, sign, right), precedence};
   };
   switch (node.op) {
   case Op::constant: return {literal(node.constant)};

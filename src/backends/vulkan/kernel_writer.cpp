@@ -1,7 +1,6 @@
 #include "backends/vulkan/kernel_writer.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "backends/curve_fit.h"
 #include "backends/vulkan/instance.h"
@@ -24,9 +23,8 @@ int rows_per_thread(Extent extent, int step_count) {
 
 }  // namespace
 
-std::string KernelWriter::surface(int index) {
-  const Surface& stored = shared_.made.surfaces[index];
-  if (stored.extent.width == 0) return resampled(expression(index), shared_.filters.at(index));
+std::string KernelWriter::stored(int index) {
+  const Surface& stored = passes_.surfaces[index];
   const std::string slot = slot_of(index);
   std::string texel = fmt::format("Quads({}).at[i]", slot);
   if (stored.channel_count == 1) texel = fmt::format("vec4(Floats({}).at[i])", slot);
@@ -55,61 +53,10 @@ std::string KernelWriter::expression(int index) {
                "result");
 }
 
-std::string KernelWriter::filtered(const std::string& input, const Taps& taps, char axis) {
-  const int count = taps.most_weights();
-  // Each tap's weights for all the outputs lie together, after each output's first input.
-  const std::size_t offset = shared_.offset_of(&taps, [&] {
-    std::vector<float> values(std::size_t{1} * taps.output_size() * (count + 1));
-    for (int i = 0; i < taps.output_size(); ++i) {
-      const int first = std::min(taps.first(i), taps.input_size() - count);
-      values[i] = std::bit_cast<float>(first);
-      int tap = taps.first(i) - first;
-      for (const float weight : taps.weights(i)) values[++tap * taps.output_size() + i] = weight;
-    }
-    return values;
-  });
-  return image(fmt::format("  int first = Ints(p.at[0]).at[{0} + {1}];\n  vec4 sum = vec4(0.0);\n"
-                           "  {6}for (int t = 0; t < {2}; ++t) sum += Floats(p.at[0]).at[{0} + (t + 1) * "
-                           "{3} + {1}] * {4}({5});\n",
-                           offset, axis, count, taps.output_size(), input,
-                           axis == 'x' ? "first + t, y" : "x, first + t", count <= 16 ? "[[unroll]] " : ""),
-               "sum");
-}
-
-std::string KernelWriter::filtered_across(const std::string& input, const Resample& filter) {
-  if (filter.wrap_margin == 0) return filtered(input, filter.across, 'x');
-  const int width = filter.across.input_size() - 2 * filter.wrap_margin;
-  return filtered(image("", fmt::format("{}((x + {}) % {}, y)", input, filter.column_of(0), width)),
-                  filter.across, 'x');
-}
-
-std::string KernelWriter::resampled(const std::string& input, const Resample& filter) {
-  return filtered(filtered_across(input, filter), filter.down, 'y');
-}
-
-std::string KernelWriter::convolved(const std::string& input, const Stencil& stencil, Extent extent) {
-  constexpr std::size_t batch = 8;  // With no branch among them, these reads are in flight together.
-  const std::size_t batches = (stencil.taps.size() + batch - 1) / batch;
-  const std::size_t offset = shared_.offset_of(&stencil, [&] {
-    std::vector<float> values;
-    for (const auto& [x, y, weight] : stencil.taps)
-      values.insert(values.end(), {std::bit_cast<float>(x), std::bit_cast<float>(y), weight, 0});
-    values.resize(4 * batch * batches);
-    return values;
-  });
-  return image(
-      fmt::format(
-          "  vec4 sum = vec4(0.0);\n  for (int b = 0; b < {}; ++b) [[unroll]] for (int t = 0; t < {}; ++t) "
-          "{{\n"
-          "    ivec4 tap = Taps(p.at[0]).at[{} + b * {} + t];\n    ivec2 at = ivec2(x, y) + tap.xy, inside "
-          "= clamp(at, ivec2(0), ivec2({}, {}));\n"
-          "    sum += (at == inside ? intBitsToFloat(tap.z) : 0.0) * {}(inside.x, inside.y);\n  }}\n",
-          batches, batch, offset / 4, batch, extent.width - 1, extent.height - 1, input),
-      "sum");
-}
-
-void KernelWriter::finish(const std::string& result) && {
-  const Surface& target = shared_.made.surfaces[kernel_.surfaces[0]];
+Kernel KernelWriter::write(const shader::Pass& pass) && {
+  kernel_ = {pass.layer, "", {pass.target}, {}};
+  const std::string result = work_of(pass);
+  const Surface& target = passes_.surfaces[pass.target];
   const int rows = rows_per_thread(target.extent, step_count_);
   const char* store = target.channel_count == 1 ? "FloatsOut(p.at[2]).at[i] = results[k].x"
                                                 : "QuadsOut(p.at[2]).at[i] = results[k]";
@@ -142,13 +89,7 @@ void main() {{
 )",
                              group_width, group_height, functions_.text, rows, target.extent.width,
                              target.extent.height, result, store);
-  shared_.made.kernels.push_back(kernel_);
-}
-
-std::string KernelWriter::image(const std::string& body, const std::string& result) {
-  std::string name = fmt::format("image{}", image_count_++);
-  functions_.text += functions_.text_of("vec4", name, {{"int", "x"}, {"int", "y"}}, body, result);
-  return name;
+  return kernel_;
 }
 
 std::string KernelWriter::assignment(const Graph& graph, const std::vector<int>& roots) {
@@ -189,21 +130,6 @@ std::string KernelWriter::text_of(const Sum& sum, shader::Printer& printer) {
   return "(" + join(terms, " + ") + ")";
 }
 
-std::string KernelWriter::sampler(int layer) {
-  std::string name = fmt::format("sample{}", layer);
-  if (functions_.has(name)) return name;
-  const auto [width, height] = shared_.plan.layers[layer].extent;
-  const std::string last = fmt::format("ivec2({}, {})", width - 1, height - 1);
-  return functions_.define("vec4", name, {{"float", "x"}, {"float", "y"}},
-                           {{"vec2", "at", fmt::format("clamp(vec2(x, y), vec2(0.0), vec2({}))", last)},
-                            {"ivec2", "a", fmt::format("clamp(ivec2(at), ivec2(0), {})", last)},
-                            {"ivec2", "b", fmt::format("min(a + 1, {})", last)},
-                            {"vec2", "t", "at - vec2(a)"}},
-                           fmt::format("({0}(a.x, a.y) * (1.0 - t.x) + {0}(b.x, a.y) * t.x) * (1.0 - t.y) + "
-                                       "({0}(a.x, b.y) * (1.0 - t.x) + {0}(b.x, b.y) * t.x) * t.y",
-                                       surface(layer)));
-}
-
 std::string KernelWriter::slot_of(int index) {
   auto& used = kernel_.surfaces;
   if (std::ranges::count(used, index) == 0) used.push_back(index);
@@ -219,29 +145,15 @@ std::optional<std::string> KernelWriter::leaf(const Value& value) {
   case Op::read: return fmt::format("in{}.{}", value->index, "xyzw"[value->channel]);
   case Op::x: return "float(x)";
   case Op::y: return "float(y)";
-  case Op::tile:
-    return fmt::format("Floats(p.at[0]).at[{0}u + uint(y) % {1}u * {1}u + uint(x) % {1}u]",
-                       offset_of(value->table), value->table->size);
+  case Op::tile: return tile_at_pixel(value->table);
   default: break;
   }
   if (value->varies || value->width != 1) return std::nullopt;
-  Graph& uniforms = shared_.made.uniforms;
+  Graph& uniforms = shared_.uniforms;
   const int step = uniforms.add(value);
   if (std::ranges::count(uniforms.outputs, step) == 0) uniforms.outputs.push_back(step);
   return fmt::format("Floats(p.at[1]).at[{}]",
                      std::ranges::find(uniforms.outputs, step) - uniforms.outputs.begin());
-}
-
-std::size_t KernelWriter::offset_of(const SharedTable& table) {
-  return shared_.offset_of(table.get(), [&] { return table->values; });
-}
-
-std::string KernelWriter::table_entry(const SharedTable& table) {
-  const std::size_t offset = offset_of(table);
-  return functions_.define("vec3", fmt::format("table{}", offset), {{"int", "i"}}, {},
-                           table->channel_count == 1
-                               ? fmt::format("vec3(Floats(p.at[0]).at[{} + i])", offset)
-                               : fmt::format("Quads(p.at[0]).at[{} + i].xyz", offset / 4));
 }
 
 std::string KernelWriter::curve(const Value& function) {
@@ -253,7 +165,7 @@ std::string KernelWriter::curve(const Value& function) {
     CurveTable table = fit_curve(graph, {});
     std::ranges::replace_if(
         table.pieces, [](float number) { return std::isnan(number); }, missed_slope);
-    shared_.curve_tables[key] = {shared_.add_constants(table.pieces), table.shift};
+    shared_.curve_tables[key] = {constants_.add(table.pieces), table.shift};
   }
   const auto [offset, shift] = shared_.curve_tables[key];
   functions_.text += functions_.text_of("float", name + "_on", {{"uvec2", "piece"}, {"float", "a"}},

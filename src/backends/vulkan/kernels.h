@@ -5,24 +5,15 @@
 #include <string>
 #include <vector>
 
+#include "backends/shader/passes.h"
 #include "graph/graph.h"
-#include "graph/plan.h"
 
 namespace tonemill::vulkan {
 
 inline constexpr int group_width = 32;
 inline constexpr int group_height = 8;
 
-/// An image on the device, row after row, with one channel or four.
-struct Surface {
-  Extent extent;
-  Sample sample = Sample::f32;
-  int channel_count = 4;
-
-  [[nodiscard]] std::size_t bytes() const {
-    return size_of(sample) * channel_count * extent.width * extent.height;
-  }
-};
+using shader::Surface;
 
 /// Its push constants are the addresses of the constants, of the uniforms, and then of its surfaces.
 struct Kernel {

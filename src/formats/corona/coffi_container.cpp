@@ -1,10 +1,6 @@
 #include "formats/corona/coffi_container.h"
 
-extern "C" {
-#include <b64/cdecode.h>
-#include <b64/cencode.h>
-}
-
+#include "formats/base64.h"
 #include "formats/deflate.h"
 
 namespace tonemill {
@@ -62,24 +58,6 @@ std::string contents_of(const Section& section, const ByteReader& blob) {
   if (!inflate_exactly(stored, inflated.bytes))
     fail("damaged: the section {} does not inflate to its {} bytes", section.name, section.size);
   return std::string(inflated.text());
-}
-
-std::string from_base64(std::string_view text) {
-  std::string bytes(text.size() + 1, 0);
-  base64_decodestate state;
-  base64_init_decodestate(&state);
-  bytes.resize(base64_decode_block(text.data(), static_cast<int>(text.size()), bytes.data(), &state));
-  return bytes;
-}
-
-std::string to_base64(std::string_view bytes) {
-  std::string text(2 * bytes.size() + 8, 0);
-  base64_encodestate state;
-  base64_init_encodestate(&state);
-  const auto size = base64_encode_block(bytes.data(), static_cast<int>(bytes.size()), text.data(), &state);
-  text.resize(size + base64_encode_blockend(&text[size], &state));
-  std::erase(text, '\n');
-  return text;
 }
 
 template <class Number>

@@ -26,7 +26,7 @@ struct FieldWord {
 template <class Use>
 auto with_value_type(int type, const Use& use) {
   switch (type) {
-  case 1: return use(std::int8_t(), 1, 1);
+  case 1: return use(std::int8_t(), 1, 1);  // NOLINT(bugprone-branch-clone): their types differ.
   case 2: return use(std::int16_t(), 1, 1);
   case 3: return use(std::int32_t(), 1, 1);
   case 4: return use(std::int64_t(), 1, 1);

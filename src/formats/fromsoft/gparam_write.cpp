@@ -14,7 +14,7 @@ namespace tonemill {
 namespace {
 
 /// Where the header keeps each section's base.
-enum Section : std::size_t { field_lists = 32, field_records = 36, row_values = 40, row_ids = 44 };
+enum GparamSection : std::size_t { field_lists = 32, field_records = 36, row_values = 40, row_ids = 44 };
 constexpr std::array<std::size_t, 10> section_bases{32, 36, 40, 44, 48, 56, 60, 68, 72, 76};
 
 std::string bytes_of_value(int type, const std::vector<double>& value) {
@@ -99,7 +99,7 @@ class GparamEditor {
   }
 
   /// Returns its offset in the section.
-  std::uint32_t add_to(Section section, std::string more) {
+  std::uint32_t add_to(GparamSection section, std::string more) {
     if (!std::ranges::is_sorted(section_bases, {}, [&](std::size_t base) { return word_at(base); }))
       fail("its sections are not in the usual order, so nothing can be added to it");
     const std::uint32_t end = word_at(section + 4);

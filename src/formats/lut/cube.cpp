@@ -157,6 +157,12 @@ void add_entry_line(std::string& text, float red, float green, float blue) {
   fmt::format_to(std::back_inserter(text), "{:.6f} {:.6f} {:.6f}\n", red, green, blue);
 }
 
+std::string comment_lines(const Names& comments) {
+  std::string text;
+  for (const std::string& comment : comments) text += "# " + printable(comment) + "\n";
+  return text;
+}
+
 std::string entry_lines(const Table& cube) {
   std::string text;
   for (std::size_t i = 0; i < cube.values.size(); i += cube_channels)
@@ -175,9 +181,26 @@ Lut parse_cube(std::string_view text) {
 }
 
 std::string cube_text(const Table& cube, const Names& comments) {
-  std::string text;
-  for (const std::string& comment : comments) text += "# " + printable(comment) + "\n";
-  return text + fmt::format("LUT_3D_SIZE {}\n", cube.size) + entry_lines(cube);
+  return comment_lines(comments) + fmt::format("LUT_3D_SIZE {}\n", cube.size) + entry_lines(cube);
+}
+
+int shaper_curve_size(const Lut::Log& shaper) {
+  // The knee needs several, and Resolve takes at most 65536.
+  return static_cast<int>(std::clamp(16 * shaper.top / shaper.knee, 1024.0, 65536.0));
+}
+
+std::string cube_text(const Lut::Log& shaper, const Table& cube, const Names& comments) {
+  const int size = shaper_curve_size(shaper);
+  std::string text =
+      comment_lines(comments) +
+      fmt::format("LUT_1D_SIZE {}\nLUT_1D_INPUT_RANGE 0.0 {}\nLUT_3D_SIZE {}\nLUT_3D_INPUT_RANGE 0.0 1.0\n",
+                  size, shaper.top, cube.size);
+  for (int i = 0; i < size; ++i) {
+    const auto code =
+        static_cast<float>(std::log2(1 + shaper.top * i / (size - 1) / shaper.knee) / shaper.stops());
+    add_entry_line(text, code, code, code);
+  }
+  return text + entry_lines(cube);
 }
 
 std::string shaped_cube_text(const Lut& lut) {

@@ -15,6 +15,11 @@ Lut parse_cube(std::string_view text);
 /// A 3D table alone, which every reader takes.
 std::string cube_text(const Table& cube, const Names& comments);
 
+/// The same behind a curve from linear light, in Resolve's dialect.
+std::string cube_text(const Lut::Log& shaper, const Table& cube, const Names& comments);
+/// That curve's entries, which are even in light.
+int shaper_curve_size(const Lut::Log& shaper);
+
 /// Curves, a cube, or curves and then a cube, in Resolve's dialect, with the table's usual settings.
 std::string shaped_cube_text(const Lut& lut);
 

@@ -1,7 +1,5 @@
 #include "formats/lut/ocio.h"
 
-#include <OpenColorIO/OpenColorIO.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <limits>
@@ -9,25 +7,10 @@
 
 #include "core/fail.h"
 #include "core/parallel.h"
+#include "formats/lut/ocio_library.h"
 
 namespace tonemill {
 namespace {
-
-namespace ocio = OCIO_NAMESPACE;
-
-template <class Work>
-auto with_ocio(const Work& work) {
-  ocio::SetLoggingLevel(ocio::LOGGING_LEVEL_NONE);
-  try {
-    return work();
-  } catch (const ocio::Exception& error) {
-    if (std::string_view(error.what()).find("is not able to load that config version") !=
-        std::string_view::npos)
-      fail("the config is too new for this build's OpenColorIO {}; Tonemill's portable Linux archive has 2.5",
-           ocio::GetVersion());
-    fail("OpenColorIO {}: {}", ocio::GetVersion(), trim(std::string_view(error.what()).substr(0, 400)));
-  }
-}
 
 ocio::ConstProcessorRcPtr processor_of(const ocio::ConstTransformRcPtr& transform) {
   return ocio::Config::CreateRaw()->getProcessor(transform);
@@ -192,10 +175,8 @@ void fill_defaults(const ocio::Config& config, OcioView& view) {
   if (view.view.empty()) view.view = config.getDefaultView(display);
   view.view = chosen_from("view", view.view, config.getNumViews(display),
                           [&](int i) { return config.getView(display, i); });
-  for (const char* name : {"Linear Rec.709 (sRGB)", "Linear Rec.709", "lin_rec709", "lin_srgb",
-                           "Utility - Linear - sRGB", "Linear BT.709", "linear"}) {
-    if (view.source.empty() && config.getColorSpace(name)) view.source = name;
-  }
+  if (const char* usual = name_of_linear_rec709(config); view.source.empty() && usual != nullptr)
+    view.source = usual;
   if (view.source.empty()) fail("give the config's name for linear Rec.709 with the key 'source'");
 }
 

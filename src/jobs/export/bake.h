@@ -18,11 +18,16 @@ struct BakeJob {
   std::optional<double> paper_white_nits = {};
   PointwiseOptions pointwise = {};
   bool overwrite = false;
+  std::optional<std::string> shaper_primaries = {};
+  std::optional<std::string> base = {};  ///< An OpenColorIO config, to a copy of which the view is added.
 };
 
 Names bake_target_names();
 /// With its dot.
 std::string bake_target_extension(const std::string& target);
+
+/// Those that it may write.
+std::vector<Path> files_of_bake(const BakeJob& job);
 
 /// Writes the table, reads it back and measures it. Returns the report, a note for each fact.
 Notes bake(const BakeJob& job, const InputFiles& files = {});

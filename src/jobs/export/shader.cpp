@@ -1,92 +1,113 @@
 #include "jobs/export/shader.h"
 
-#include <deque>
-
-#include "backends/shader/export.h"
 #include "engine/output_files.h"
+#include "jobs/export/shader_source.h"
 
 namespace tonemill {
 namespace {
 
-PlannedLook plan_shader(const Look& look, const Signal& input, const ShaderJob& job, bool stays_live,
-                        const InputFiles& files) {
-  const SceneDescription scene{.extent = {1, 1}, .signal = input};
-  Target target{.pointwise = job.pointwise.for_job("a shader"), .stays_live = stays_live};
-  PlannedLook values = Pipeline(look, scene, {target}, files).planned();
-  const bool has_no_codes =
-      values.results[0].signal.transfer == Transfer::ictcp || look.output.text_or("encoding", "") == "linear";
-  if (has_no_codes) return values;
-  target.form = Target::Form::encoded;
-  return Pipeline(look, scene, {target}, files).planned();
+template <const shader::Language& language>
+PrintedShader function_or_passes(ShaderSource& source) {
+  return source.needs_passes() ? described_passes(source, language)
+                               : source.function(language, {input_signal(source.look)}, source.job.uniforms);
+}
+
+PrintedShader godot_shader(ShaderSource& source) {
+  const Path& output = source.job.output;
+  if (lower_case(output.extension().string()) == ".gd") return godot_compositor_effect(source);
+  if (source.needs_passes()) {
+    wrong_call({"or leave out such stages with", {"skip_spatial"}},
+               "the look has stages that need more than a .gdshader is given; for a compositor effect, name "
+               "the output {}.gd",
+               output.stem().string());
+  }
+  source.look.aim_at_sdr();
+  PrintedShader printed = source.function(shader::gdshader, {Signal(), Signal()}, true);
+  printed.text += R"(
+uniform sampler2D tonemill_screen : hint_screen_texture;
+
+void fragment() {
+  COLOR = vec4(tonemill(textureLod(tonemill_screen, SCREEN_UV, 0.0).rgb), 1.0);
+}
+)";
+  // A material, with the tables bound.
+  const auto resource = [](const char* type, const std::string& name, const std::string& id) {
+    return fmt::format("[ext_resource type=\"{}\" path={} id=\"{}\"]\n", type,
+                       nlohmann::json(name).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace),
+                       id);
+  };
+  std::string head = "[gd_resource type=\"ShaderMaterial\" format=3]\n\n" +
+                     resource("Shader", output.filename().string(), "shader");
+  std::string settings = "\n[resource]\nshader = ExtResource(\"shader\")\n";
+  for (std::size_t i = 0; i < printed.side_files.size(); ++i) {
+    head += resource("Texture2D", printed.side_files[i].name, fmt::format("table{}", i));
+    settings += fmt::format("shader_parameter/tonemill_table{0} = ExtResource(\"table{0}\")\n", i);
+  }
+  printed.side_files.push_back({source.stem() + ".tres", head + settings});
+  return printed;
+}
+
+struct ShaderKind {
+  const char* language;
+  const char* extension;
+  PrintedShader (*print)(ShaderSource&);
+};
+
+constexpr std::array<ShaderKind, 6> shader_kinds{{{"glsl", ".glsl", function_or_passes<shader::glsl>},
+                                                  {"hlsl", ".hlsl", function_or_passes<shader::hlsl>},
+                                                  {"wgsl", ".wgsl", function_or_passes<shader::wgsl>},
+                                                  {"reshade", ".fx", reshade_effect},
+                                                  {"threejs", ".js", threejs_module},
+                                                  {"godot", ".gd", godot_shader}}};
+
+const ShaderKind& shader_kind_named(const std::string& language) {
+  return shader_kinds[index_of_option("lang", language, shader_language_names())];
 }
 
 /// A shader's name may end in anything but these.
 void check_shader_name(const Path& path) {
   const std::string extension = lower_case(path.extension().string());
   if (has_image_extension(path) ||
-      std::ranges::count(words(".toml .conf .cube .clf .ocio .csv .xml"), extension) > 0)
+      std::ranges::count(words(".toml .conf .cube .clf .ocio .csv .xml .json .bin .tres"), extension) > 0)
     fail("cannot write {}: a {} file is of another type than a shader", path.string(), extension);
 }
 
 }  // namespace
 
-Names shader_language_names() { return {"glsl", "hlsl", "wgsl", "reshade"}; }
+Names shader_language_names() {
+  Names names;
+  for (const ShaderKind& kind : shader_kinds) names.emplace_back(kind.language);
+  return names;
+}
+
+std::string shader_extension(const std::string& language) { return shader_kind_named(language).extension; }
 
 PrintedShader print_shader(const ShaderJob& job, const InputFiles& files) {
-  shader::ExportRequest request{
-      static_cast<shader::Dialect>(index_of_option("lang", job.language, shader_language_names()))};
-  const bool is_reshade = request.dialect == shader::Dialect::reshade;
-  ChosenLook chosen = choose_look(job.look, files);
-  Look& look = chosen.look;
-  const Signal input = is_reshade ? Signal{.transfer = Transfer::srgb} : input_signal(look);
-  const PlannedLook planned = plan_shader(look, input, job, job.uniforms || is_reshade, files);
-  const Signal& output = planned.results[0].signal;
-  if (is_reshade && output.is_absolute())
-    wrong_call("the ReShade effect is for an SDR back buffer, and this look ends on HDR");
-
-  request.heading = {
-      fmt::format("tonemill(): the look {}. {}", Path(chosen.name).filename().string(), look.description),
-      fmt::format("Input: {}{}.", input.describe(),
-                  is_reshade ? ", as in an SDR back buffer"
-                             : fmt::format(", where 1 is {} nits", input.nits_per_unit)),
-      fmt::format("Output: {}, not dithered. Write it to a target that does not encode it again.",
-                  output.describe())};
-  for (const Note& note : planned.notes) request.heading.push_back(note.message.text);
-  request.blocks.emplace_back("Input, with NaN and infinity cleaned", planned.first_colour);
-  for (const PlannedStep& step : planned.steps)
-    request.blocks.emplace_back(step.id + ": " + look.step(step.id).stage->first_sentence(),
-                                step.result.colour);
-  request.blocks.emplace_back("Output", planned.plan.result().expression[0]);
-  request.table_stem = job.output.stem().string();
-  for (int slot = 0; (job.uniforms || is_reshade) && slot < std::ssize(planned.plan.uniforms); ++slot) {
-    const Parameter& parameter = look.parameter_of_uniform(planned.plan.uniform_names[slot]);
-    const auto own = planned.slider_ranges.find(planned.plan.uniform_names[slot]);
-    const Range range = own != planned.slider_ranges.end() ? own->second : parameter.slider;
-    request.sliders[slot] = {range.low, range.high, parameter.help};
-  }
-
-  const shader::Exported exported = export_shader(planned.plan, request);
-  Notes notes = planned.notes;
-  if (!exported.folded.empty())
-    notes.push_back({Note::Kind::look,
-                     {"kept as constants, since a shader would have to work out too much from them: " +
-                      join(exported.folded)}});
-  return {exported, notes, is_reshade};
+  const ShaderKind& kind = shader_kind_named(job.language);
+  ShaderSource source(job, files);
+  PrintedShader printed = kind.print(source);
+  printed.notes = source.notes;
+  return printed;
 }
 
 Notes write_shader(const ShaderJob& job, const InputFiles& files) {
   check_shader_name(job.output);
-  auto [exported, notes, is_reshade] = print_shader(job, files);
+  auto [text, side_files, notes] = print_shader(job, files);
   const OutputFiles outputs(files, job.overwrite);
   std::vector<std::unique_ptr<AtomicFile>> drafts;
-  for (const shader::ExportedTable& table : exported.tables) {
-    const Path path = job.output.parent_path() / table.file_name;
-    drafts.push_back(outputs.create(path, Naming::guarded));
-    write_image(*drafts.back(), output_format_of(path), table.pixels,
-                {.transfer = is_reshade ? Transfer::srgb : Transfer::linear}, is_reshade ? 8 : 32);
-    notes.push_back({Note::Kind::output, {"it reads the table " + path.string()}});
+  for (const auto& [name, content] : side_files) {
+    const Path path = job.output.parent_path() / name;
+    AtomicFile& file = *drafts.emplace_back(outputs.create(path, Naming::guarded));
+    if (const Image* pixels = std::get_if<Image>(&content)) {
+      const bool has_bytes = pixels->channels[0].sample == Sample::u8;
+      write_image(file, output_format_of(path), *pixels,
+                  {.transfer = has_bytes ? Transfer::srgb : Transfer::linear}, has_bytes ? 8 : 32);
+    } else {
+      file.write(std::get<std::string>(content));
+    }
+    notes.push_back({Note::Kind::output, {"it goes with " + path.string()}});
   }
-  drafts.push_back(outputs.create_text(job.output, exported.text));
+  drafts.push_back(outputs.create_text(job.output, text));
   for (const std::unique_ptr<AtomicFile>& draft : drafts) outputs.commit(*draft, Naming::guarded);
   return notes;
 }

@@ -11,8 +11,6 @@
 namespace tonemill {
 namespace {
 
-bool is_glob(const std::string& input) { return input.find_first_of("*?[") != std::string::npos; }
-
 /// A link that leads nowhere counts, so that opening it says why it fails.
 bool is_folder_or_pipe(const Path& path) {
   std::error_code unreadable;
@@ -123,6 +121,8 @@ std::vector<Path> files_named_by(const std::string& input) {
   std::error_code not_a_folder;
   return std::filesystem::is_directory(input, not_a_folder) ? files_in(input) : matching_files(input);
 }
+
+bool is_glob(const std::string& input) { return input.find_first_of("*?[") != std::string::npos; }
 
 bool is_plain_file(const std::string& input) {
   std::error_code missing;

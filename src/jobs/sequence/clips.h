@@ -55,4 +55,6 @@ Names with_wildcards_expanded(const Names& inputs);
 /// Whether an input can only mean one file.
 bool is_plain_file(const std::string& input);
 
+bool is_glob(const std::string& input);
+
 }  // namespace tonemill

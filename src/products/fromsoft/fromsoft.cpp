@@ -229,15 +229,15 @@ Product fromsoft_product() {
           .export_extensions = {".gparam", ".dcx", ".xml"},
           .export_look = export_gparam,
           .describe_file = describe_game_file,
-          .lut_targets = {
-              {.name = "fromsoft",
-               .extension = ".png",
-               .sizes = {strip_extent.width},
-               .space = "gamma",
-               .layout = "fromsoft",
-               .about = "strip: slices one below another, to go into a package with the command strip",
-               .gives = Signal{.transfer = Transfer::gamma},
-               .take_part = take_strips_part}}};
+          .lut_targets = {{.name = "fromsoft",
+                           .extension = ".png",
+                           .sizes = {strip_extent.width},
+                           .space = "gamma",
+                           .layout = "fromsoft",
+                           .about = "strip: slices one below another",
+                           .how_to_load = "put it into the map's grading package with the command strip",
+                           .gives = Signal{.transfer = Transfer::gamma},
+                           .take_part = take_strips_part}}};
 }
 
 }  // namespace tonemill

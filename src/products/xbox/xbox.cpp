@@ -81,6 +81,8 @@ Product xbox_product() {
                            .space = "pq",
                            .layout = "auto",
                            .about = "R10G10B10A2_UNORM volume for SetHDRToneMapper",
+                           .how_to_load = "with DirectX's ordinary DDS loader; the Xbox loader in "
+                                          "Microsoft's sample takes only tiled files",
                            .has_fixed_space = true,
                            .gives = table_output,
                            .code_bits = 10,

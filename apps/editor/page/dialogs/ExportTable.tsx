@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { ask, catalogue } from "../api";
 import { inFolder, stemOf } from "../paths";
-import type { Remark, TableRequest } from "../protocol";
+import type { Remark, TableRequest, TargetInfo } from "../protocol";
 import { shown } from "../settings";
 import { work } from "../work";
 import { endingOf, Menu, numberOrNull, Text, WriteForm, withEnding } from "./WriteForm";
@@ -16,14 +16,16 @@ interface Props {
 
 const same = (names: string[]): [string, string][] => names.map((name) => [name, name]);
 
+const endingAmong = (kinds: TargetInfo[], chosen: string): string =>
+  kinds.find(({ name }) => name === chosen)?.extension ?? "";
+
 function write(folder: string, name: string, ending: string, options: Partial<TableRequest>) {
-  const path = inFolder(folder, endingOf(name) === ending ? name : name + ending);
+  const path = inFolder(folder, endingOf(name) ? name : name + ending);
   return (replaces: string[]) => ask("exportTable", { ...options, shown: shown.value, path, replaces });
 }
 
 export function LutForm({ folder, done }: Props): JSX.Element {
-  const endingFor = (target: string): string =>
-    catalogue.targets.find(({ name }) => name === target)?.extension ?? "";
+  const endingFor = (target: string): string => endingAmong(catalogue.targets, target);
   const [form, setForm] = useState({
     name: `${stemOf(work.value.path)}.cube`,
     target: "cube",
@@ -81,10 +83,11 @@ export function LutForm({ folder, done }: Props): JSX.Element {
 }
 
 export function ShaderForm({ folder, done }: Props): JSX.Element {
-  const endingFor = (language: string): string => (language === "reshade" ? ".fx" : `.${language}`);
-  const [language, setLanguage] = useState(catalogue.languages[0] ?? "");
+  const endingFor = (language: string): string => endingAmong(catalogue.languages, language);
+  const [language, setLanguage] = useState(catalogue.languages[0]?.name ?? "");
   const [name, setName] = useState(stemOf(work.value.path) + endingFor(language));
   const [hasUniforms, setUniforms] = useState(false);
+  const [skipsSpatial, setSkipping] = useState(false);
   const choose = (next: string): void => {
     setLanguage(next);
     setName(withEnding(name, endingFor(next)));
@@ -93,15 +96,24 @@ export function ShaderForm({ folder, done }: Props): JSX.Element {
     <WriteForm
       verb="Export"
       done={done}
-      write={write(folder, name, endingFor(language), { language, hasUniforms })}
+      write={write(folder, name, endingFor(language), { language, hasUniforms, skipsSpatial })}
     >
       <div class="fields">
         <Text label="Name" value={name} onChange={setName} />
-        <Menu label="Language" value={language} choices={same(catalogue.languages)} onChange={choose} />
+        <Menu
+          label="Language"
+          value={language}
+          choices={same(catalogue.languages.map((each) => each.name))}
+          onChange={choose}
+        />
       </div>
       <label class="row">
         <input type="checkbox" checked={hasUniforms} onChange={() => setUniforms(!hasUniforms)} />
         Keep the sliders as uniforms
+      </label>
+      <label class="row">
+        <input type="checkbox" checked={skipsSpatial} onChange={() => setSkipping(!skipsSpatial)} />
+        Leave out the stages that need passes of their own, such as bloom
       </label>
     </WriteForm>
   );
