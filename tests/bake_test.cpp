@@ -266,6 +266,7 @@ TEST_F(Baking, AnOcioViewGivesTheLooksPictureInItsOwnConfigAndInAnothers) {
     ASSERT_EQ(converted.status, 0) << converted.out << converted.err;
     EXPECT_LE(255 * largest_difference(read_image("out.exr"), read_image("own.png")), 2) << view;
   }
+  expect_refusal(shell("tonemill bake --target ocio --size 129 -o large.ocio"), 2, "from 2 to 127");
   EXPECT_EQ(shell("ociocheck --iconfig ours/config.ocio").status, 0);
 }
 

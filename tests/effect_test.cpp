@@ -91,10 +91,12 @@ class Effect : public InFolder {
     std::string code = read_file(file, 8);
     const bool is_glsl = file.ends_with(".glsl");
     for (int binding = 0; const std::string name : facts["textures"]) {
-      code = is_glsl ? std::regex_replace(code, std::regex("uniform highp sampler2D " + name + ";"),
-                                          fmt::format("layout(binding = {}) $&", binding++))
-                     : std::regex_replace(code, std::regex("(Texture2D<float4> " + name + ");"),
-                                          fmt::format("$1 : register(t{});", binding++));
+      const std::string declared =
+          fmt::format("{} {}", is_glsl ? "uniform highp sampler2D" : "Texture2D<float4>", name);
+      const std::string bound = is_glsl ? fmt::format("layout(binding = {}) {};", binding, declared)
+                                        : fmt::format("{} : register(t{});", declared, binding);
+      code = std::regex_replace(code, std::regex(declared + ";"), bound);
+      ++binding;
     }
     images_["source"] = source;
     make_target("result", source.extent);

@@ -121,8 +121,8 @@ class PreparedLook:
     ) -> NDArray[Any]:
         batch = pixels.shape[:-3]
         first = np.zeros(pixels.shape[-3:], pixels.dtype) if 0 in batch else pixels[(0,) * len(batch)]
-        kind = None if dtype is None else array_of(np.empty(0, dtype)).dtype.char
-        (height, width, channels), kind = self._prepared.output_for(first, space, kind)
+        asked = None if dtype is None else array_of(np.empty(0, dtype)).dtype.char
+        (height, width, channels), kind = self._prepared.output_for(first, space, asked)
         return np.empty(
             batch + ((channels, height, width) if channels_first else (height, width, channels)), kind
         )

@@ -209,6 +209,7 @@ class Bake {
 
   [[nodiscard]] std::vector<int> sizes() const {
     std::vector<int> list = target_.sizes;
+    list.back() = job_.most_size.value_or(list.back());
     const int size = job_.size.value_or(list[0]);
     if (list.size() == 1 && size != list[0])
       wrong_call("the target {} has a fixed size of {}", target_.name, list[0]);

@@ -20,6 +20,7 @@ struct BakeJob {
   bool overwrite = false;
   std::optional<std::string> shaper_primaries = {};
   std::optional<std::string> base = {};  ///< An OpenColorIO config, to a copy of which the view is added.
+  std::optional<int> most_size = {};     ///< Where a reader takes less than the format allows.
 };
 
 Names bake_target_names();

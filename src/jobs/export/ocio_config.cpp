@@ -71,6 +71,7 @@ Notes bake_ocio_config(const BakeJob& job, const InputFiles& files) {
                   {},
                   job.pointwise,
                   job.overwrite};
+    table.most_size = 127;  // Blender inverts a view, which adds two entries, and aborts past 129.
     for (const Note& note : bake(table, files)) {
       if (note.kind != Note::Kind::output || note.message.text.starts_with("error in") ||
           note.message.text.starts_with(table.output.string()))

@@ -66,17 +66,28 @@ std::string technique_of(const shader::Effect& effect, const std::string& name) 
   return text + fmt::format("\ntechnique {} {{\n{}}}\n", name, passes);
 }
 
-std::string technique_by_shape(std::vector<shader::Effect> effects, const std::string& name) {
+/// That of the nearest shape, and among those of the nearest height.
+std::string technique_by_screen(std::vector<shader::Effect> effects, const std::string& name) {
   if (effects.size() == 1) return technique_of(effects[0], name);
   const auto aspect = [](const shader::Effect& effect) {
     return 1.0 * effect.size.width / effect.size.height;
   };
-  std::ranges::sort(effects, {}, aspect);
+  std::ranges::sort(effects, {}, [&](const shader::Effect& effect) {
+    return std::pair(aspect(effect), effect.size.height);
+  });
   std::string text;
-  for (std::size_t i = 0; i + 1 < effects.size(); ++i) {
-    text += fmt::format("#{} BUFFER_WIDTH * 100 < BUFFER_HEIGHT * {:.0f}\n{}", i == 0 ? "if" : "elif",
-                        100 * std::sqrt(aspect(effects[i]) * aspect(effects[i + 1])),
-                        technique_of(effects[i], name));
+  for (auto effect = effects.begin(); effect + 1 != effects.end(); ++effect) {
+    const auto wider = std::find_if(
+        effect, effects.end(), [&](const shader::Effect& other) { return aspect(other) > aspect(*effect); });
+    Names conditions;
+    if (wider != effects.end())
+      conditions.push_back(fmt::format("BUFFER_WIDTH * 100 < BUFFER_HEIGHT * {:.0f}",
+                                       100 * std::sqrt(aspect(*effect) * aspect(*wider))));
+    if (wider != effect + 1)
+      conditions.push_back(
+          fmt::format("BUFFER_HEIGHT < {:.0f}", std::sqrt(effect->size.height * effect[1].size.height)));
+    text += fmt::format("#{} {}\n{}", text.empty() ? "if" : "elif", join(conditions, " && "),
+                        technique_of(*effect, name));
   }
   return text + "#else\n" + technique_of(effects.back(), name) + "#endif\n";
 }
@@ -119,7 +130,7 @@ PrintedShader reshade_effect(ShaderSource& source) {
   for (const auto& [condition, signal, depth_bits] : buffers) {
     techniques += fmt::format("{}\n", condition);
     try {
-      techniques += technique_by_shape(
+      techniques += technique_by_screen(
           source.effects(aimed_at(signal, source.look), {signal, signal, depth_bits}, set, true, true), name);
     } catch (const Error& error) {
       if (!signal.is_absolute()) throw;

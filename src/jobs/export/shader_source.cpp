@@ -6,9 +6,17 @@
 namespace tonemill {
 namespace {
 
-/// 16:9 comes first, and serves where there is only one.
-constexpr std::array<Extent, 7> usual_screens{
-    {{1920, 1080}, {1728, 1080}, {1440, 1080}, {2560, 1080}, {3840, 1080}, {1080, 1080}, {1080, 1920}}};
+/// The first serves where there is only one.
+constexpr std::array<Extent, 10> usual_screens{{{1920, 1080},
+                                                {1280, 720},
+                                                {2560, 1440},
+                                                {3840, 2160},
+                                                {1920, 1200},
+                                                {1600, 1200},
+                                                {3440, 1440},
+                                                {5120, 1440},
+                                                {1080, 1080},
+                                                {1080, 1920}}};
 
 Extent screen_named(const std::string& text) {
   const Extent extent =
@@ -126,9 +134,9 @@ PrintedShader ShaderSource::function(const shader::Language& language, const Sha
 
 std::vector<shader::Effect> ShaderSource::effects(const Look& aimed, const ShaderScreen& screen,
                                                   shader::EffectSet& set, bool keeps_sliders,
-                                                  bool has_every_shape) {
+                                                  bool has_every_screen) {
   std::vector<Extent> sizes(usual_screens.begin(),
-                            has_every_shape ? usual_screens.end() : usual_screens.begin() + 1);
+                            has_every_screen ? usual_screens.end() : usual_screens.begin() + 1);
   if (job.size) sizes = {screen_named(*job.size)};
   Target target{.stays_live = keeps_sliders};
   if (job.pointwise.skip_spatial) target.pointwise = job.pointwise.for_job("a shader");

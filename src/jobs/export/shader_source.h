@@ -25,9 +25,9 @@ class ShaderSource {
   [[nodiscard]] std::string heading(const std::string& what, std::string_view mark = "//") const;
 
   PrintedShader function(const shader::Language& language, const ShaderScreen& screen, bool keeps_sliders);
-  /// One for each usual shape of screen, unless the job names a size or one serves for all.
+  /// One for each usual screen, unless the job names a size or one serves for all.
   std::vector<shader::Effect> effects(const Look& aimed, const ShaderScreen& screen, shader::EffectSet& set,
-                                      bool keeps_sliders, bool has_every_shape);
+                                      bool keeps_sliders, bool has_every_screen);
 
   const ShaderJob& job;
   const InputFiles& files;

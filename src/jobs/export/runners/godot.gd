@@ -99,8 +99,10 @@ func _prepare(size: Vector2i) -> void:
 		}
 
 
+## The shape counts most.
 func _misfit(effect: Dictionary) -> float:
-	return absf(log(float(effect["size"][0]) / effect["size"][1] / _size.aspect()))
+	var own := Vector2(effect["size"][0], effect["size"][1])
+	return 100 * absf(log(own.aspect() / _size.aspect())) + absf(log(own.y / _size.y))
 
 
 func _texture(size: Vector2i, channels: int) -> RID:

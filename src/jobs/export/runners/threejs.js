@@ -84,9 +84,10 @@ export class TonemillPass extends Pass {
     this.#effect = null;
   }
 
-  /** Takes the passes that were made for the nearest shape of screen. */
+  /** Takes the passes that were made for the nearest screen. Its shape counts most. */
   #fit(width, height) {
-    const misfit = ({ size }) => Math.abs(Math.log((size[0] * height) / (size[1] * width)));
+    const misfit = ({ size }) =>
+      100 * Math.abs(Math.log((size[0] * height) / (size[1] * width))) + Math.abs(Math.log(size[1] / height));
     const effect = look.effects.reduce((best, each) => (misfit(each) < misfit(best) ? each : best));
     if (effect !== this.#effect) {
       this.#release();
