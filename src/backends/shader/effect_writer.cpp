@@ -143,6 +143,16 @@ std::string EffectWriter::function_of(const Value& formula) {
   return name;
 }
 
+std::string EffectWriter::parameter(const Value& value) {
+  if (value->op == Op::uniform) return live_value(value->index);
+  std::vector<int>& outputs = shared_.parameters.outputs;
+  const int own = shared_.parameters.add(value);
+  if (std::ranges::count(outputs, own) == 0) outputs.push_back(own);
+  const auto index = std::ranges::find(outputs, own) - outputs.begin();
+  return fmt::format("{}.{}", texel(shared_.parameters_target, std::to_string(index / 4), "0"),
+                     "xyzw"[index % 4]);
+}
+
 std::string EffectWriter::expression(int layer) {
   // A layer that is computed where it is read has the plan's pixels, even in a pass that has the screen's.
   const bool has_screens_pixels = is_on_screen_ && shared_.follows_screen(layer);
@@ -168,13 +178,7 @@ std::string EffectWriter::expression(int layer) {
                          "xyzw"[value->channel]);
     }
     if (value->varies) return std::nullopt;
-    if (value->op == Op::uniform) return live_value(value->index);
-    std::vector<int>& outputs = shared_.parameters.outputs;
-    const int own = shared_.parameters.add(value);
-    if (std::ranges::count(outputs, own) == 0) outputs.push_back(own);
-    const auto index = std::ranges::find(outputs, own) - outputs.begin();
-    return fmt::format("{}.{}", texel(shared_.parameters_target, std::to_string(index / 4), "0"),
-                       "xyzw"[index % 4]);
+    return parameter(value);
   };
   Names channels = printed(Graph(scalarise(plan_.layers[layer].expression)), leaf, body);
   channels.resize(4, "0.0");

@@ -56,6 +56,8 @@ class EffectWriter : PassWriter {
 
   static std::string part_of(const Meter& meter, const char* part);
   std::string live_value(int slot);
+  /// For what changes, but not from pixel to pixel.
+  std::string parameter(const Value& value);
   /// Declares what the graph's outputs need in `body`, and returns them. `leaf` is asked about what is not
   /// constant.
   Names printed(const Graph& graph,
