@@ -1,3 +1,5 @@
+#include "core/parallel.h"
+#include "formats/deflate.h"
 #include "formats/tiff/handle.h"
 #include "formats/tiff/tiff_file.h"
 
@@ -31,6 +33,36 @@ void write_tiff_metadata(const Tiff& tiff, const Metadata& metadata) {
   append_directory(tiff, TIFFTAG_GPSIFD, metadata.exif.gps);
 }
 
+/// TIFF's predictor 2.
+template <class Code>
+void take_differences(const Image& band, Bytes into) {
+  const int channels = band.channel_count;
+  const int count = channels * band.extent.width;
+  for (int y = 0; y < band.extent.height; ++y) {
+    const Code* row = band.channels[0].at<Code>(0, y);
+    Code* out = reinterpret_cast<Code*>(into.data()) + std::size_t{1} * y * count;
+    std::copy_n(row, channels, out);
+    std::transform(row + channels, row + count, row, out + channels,
+                   [](Code own, Code left) { return static_cast<Code>(own - left); });
+  }
+}
+
+/// A strip for each band. libtiff would deflate them one after another, and more slowly.
+void write_strips_of_codes(const Tiff& tiff, const OutputImage& image) {
+  const Sample sample = image.depth_bits == 8 ? Sample::u8 : Sample::u16;
+  stream_bands(image.extent.height, image.band_rows, [&](int y, int count) -> InOrder {
+    const Image band = Image::interleaved({image.extent.width, count}, image.channel_count, sample);
+    image.render(y, band);
+    const Buffer differences(size_of(sample) * image.channel_count * image.extent.width * count);
+    (sample == Sample::u8 ? take_differences<std::uint8_t>
+                          : take_differences<std::uint16_t>)(band, differences.bytes);
+    return [&, y, strip = deflate_fast(differences.bytes, Deflated::zlib_stream)] {
+      tiff.check(TIFFWriteRawStrip(tiff.get(), y / image.band_rows, strip.bytes.data(),
+                                   std::ssize(strip.bytes)) == std::ssize(strip.bytes));
+    };
+  });
+}
+
 }  // namespace
 
 void write_tiff(AtomicFile& file, const OutputImage& image) {
@@ -46,7 +78,7 @@ void write_tiff(AtomicFile& file, const OutputImage& image) {
   tiff.set(TIFFTAG_SAMPLEFORMAT, floats ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
   tiff.set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB);
   tiff.set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-  tiff.set(TIFFTAG_ROWSPERSTRIP, default_band_rows);
+  tiff.set(TIFFTAG_ROWSPERSTRIP, image.band_rows);
   tiff.set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
   tiff.set(TIFFTAG_ZIPQUALITY, 1);
   tiff.set(TIFFTAG_PREDICTOR, floats ? PREDICTOR_FLOATINGPOINT : PREDICTOR_HORIZONTAL);
@@ -55,11 +87,14 @@ void write_tiff(AtomicFile& file, const OutputImage& image) {
   const std::uint16_t alpha = floats ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
   if (image.channel_count == 4) tiff.set(TIFFTAG_EXTRASAMPLES, 1, &alpha);
 
-  std::uint32_t y = 0;
-  const Sample codes = image.depth_bits == 8 ? Sample::u8 : Sample::u16;
-  image.stream_interleaved(floats ? Sample::f32 : codes, [&](const Image& row) {
-    tiff.check(TIFFWriteScanline(tiff.get(), row.channels[0].data, y++, 0) == 1);
-  });
+  if (floats) {
+    std::uint32_t y = 0;
+    image.stream_interleaved(Sample::f32, [&](const Image& row) {
+      tiff.check(TIFFWriteScanline(tiff.get(), row.channels[0].data, y++, 0) == 1);
+    });
+  } else {
+    write_strips_of_codes(tiff, image);
+  }
   tiff.check(TIFFFlush(tiff.get()) == 1);
 }
 
