@@ -251,7 +251,7 @@ TEST_F(Baking, ALogInputsPrimariesCanBeChosen) {
 TEST_F(Baking, AnOcioViewGivesTheLooksPictureInItsOwnConfigAndInAnothers) {
   write_image("in.exr", random_image({32, 32}, -3, 1), {}, 32);
   ASSERT_EQ(shell("tonemill bake --look hable --target ocio -o theirs/config.ocio && tonemill bake --look "
-                  "gt7 --target ocio --size 97 --base theirs/config.ocio -o ours/config.ocio")
+                  "gt7 --target ocio --size 127 --base theirs/config.ocio -o ours/config.ocio")
                 .status,
             0);
   const std::array<std::array<const char*, 2>, 3> views{

@@ -145,12 +145,12 @@ std::string PassWriter::convolved(const std::string& input, const Stencil& stenc
     tap += functions_.declare(
         {l.integer, fmt::format("inside_{}", axis), fmt::format("clamp(at_{}, 0, {})", axis, size - 1)});
   }
-  return image(
-      zeros("sum") + fmt::format("  {} {{ {} {{\n{}  sum += {} * {}(inside_x, inside_y);\n  }} }}\n",
-                                 fmt::format(fmt::runtime(l.loop), "b", batches), loop("t", batch), tap,
-                                 functions_.choose("at_x == inside_x && at_y == inside_y", "tap.z", "0.0"),
-                                 input),
-      "sum");
+  // A choice here would become a branch.
+  const std::string weight = fmt::format("tap.z * {0}(at_x == inside_x) * {0}(at_y == inside_y)", l.scalar);
+  return image(zeros("sum") + fmt::format("  {} {{ {} {{\n{}  sum += {} * {}(inside_x, inside_y);\n  }} }}\n",
+                                          fmt::format(fmt::runtime(l.loop), "b", batches), loop("t", batch),
+                                          tap, weight, input),
+               "sum");
 }
 
 }  // namespace tonemill::shader

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/parallel.h"
 #include "formats/deflate.h"
 #include "formats/orientation.h"
 #include "formats/tiff/handle.h"
@@ -8,6 +9,8 @@
 
 namespace tonemill {
 namespace {
+
+constexpr const char* reading_mode = "rm";  // Not mapped, since a renderer may be rewriting the file.
 
 Sample tiff_sample(const Tiff& tiff) {
   const auto bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
@@ -74,22 +77,37 @@ void copy_row(const std::uint8_t* from, std::ptrdiff_t from_stride, std::ptrdiff
   for (int x = 0; x < count; ++x) std::memcpy(to + to_stride * x, from + from_stride * x, kept_bytes);
 }
 
-/// Fills `pixels` with the first of each pixel's samples, from strips or tiles, together or in planes.
-void read_blocks(const Tiff& tiff, const Image& pixels, From24 from_24_bits) {
-  const bool is_tiled = TIFFIsTiled(tiff.get()) != 0;
-  const bool in_planes = tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+/// How a file's samples are stored.
+struct TiffBlocks {
+  TiffBlocks(const Tiff& tiff, Extent whole)
+      : is_tiled(TIFFIsTiled(tiff.get()) != 0),
+        in_planes(tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE),
+        extent(is_tiled ? checked_extent(tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH),
+                                         tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH))
+                        : checked_extent(whole.width,
+                                         std::min<std::int64_t>(
+                                             tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), whole.height))),
+        samples(tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)),
+        bits(tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE)) {}
+
+  bool is_tiled, in_planes;
+  Extent extent;
+  int samples, bits;
+};
+
+/// Fills some rows of `pixels` with the first of each pixel's samples, from strips or tiles, together or in
+/// planes.
+void read_blocks(const Tiff& reader, const TiffBlocks& blocks, const Image& pixels,
+                 std::pair<int, int> rows_between, From24 from_24_bits) {
+  const bool is_tiled = blocks.is_tiled;
+  const bool in_planes = blocks.in_planes;
   const int width = pixels.extent.width;
   const int height = pixels.extent.height;
-  const Extent block =
-      is_tiled ? checked_extent(tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH),
-                                tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH))
-               : checked_extent(
-                     width, std::min<std::int64_t>(tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), height));
+  const Extent block = blocks.extent;
+  const int bits = blocks.bits;
   const std::ptrdiff_t sample_bytes = size_of(pixels.channels[0].sample);
-  const std::ptrdiff_t pixel_bytes =
-      sample_bytes * (in_planes ? 1 : tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL));
+  const std::ptrdiff_t pixel_bytes = sample_bytes * (in_planes ? 1 : blocks.samples);
   const std::ptrdiff_t kept_bytes = sample_bytes * (in_planes ? 1 : pixels.channel_count);
-  const int bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
   const std::ptrdiff_t row_bytes = (pixel_bytes / sample_bytes * block.width * bits + 7) / 8;
   const Buffer buffer(row_bytes * block.height);
   std::vector<std::uint8_t> room(bits < 8 || bits == 24 ? pixel_bytes * block.width : 0);
@@ -98,11 +116,11 @@ void read_blocks(const Tiff& tiff, const Image& pixels, From24 from_24_bits) {
     const int rows = std::min(block.height, height - top);
     const tmsize_t size = row_bytes * (is_tiled ? block.height : rows);
     const tmsize_t got =
-        is_tiled ? TIFFReadEncodedTile(tiff.get(), TIFFComputeTile(tiff.get(), left, top, 0, plane),
+        is_tiled ? TIFFReadEncodedTile(reader.get(), TIFFComputeTile(reader.get(), left, top, 0, plane),
                                        buffer.bytes.data(), size)
-                 : TIFFReadEncodedStrip(tiff.get(), TIFFComputeStrip(tiff.get(), top, plane),
+                 : TIFFReadEncodedStrip(reader.get(), TIFFComputeStrip(reader.get(), top, plane),
                                         buffer.bytes.data(), size);
-    tiff.check(got >= 0);
+    reader.check(got >= 0);
     if (got < size) fail("the file is damaged: a strip or tile is too short");
     for (int y = 0; y < rows; ++y) {
       copy_row(widened_row(&buffer.bytes[row_bytes * y], bits, from_24_bits, room), pixel_bytes, kept_bytes,
@@ -111,7 +129,7 @@ void read_blocks(const Tiff& tiff, const Image& pixels, From24 from_24_bits) {
     }
   };
   for (int plane = 0; plane < (in_planes ? pixels.channel_count : 1); ++plane) {
-    for (int top = 0; top < height; top += block.height) {
+    for (int top = rows_between.first; top < rows_between.second; top += block.height) {
       for (int left = 0; left < width; left += block.width) read_block(plane, left, top);
     }
   }
@@ -145,6 +163,18 @@ int choose_colours(const Tiff& tiff, int photometric) {
                  photometric == PHOTOMETRIC_LOGL
              ? 1
              : 3;
+}
+
+/// In parallel. A handle decodes one block at a time, so each band opens its own.
+void read_pixels(const Path& path, const Tiff& tiff, const Image& pixels, From24 from_24_bits) {
+  const TiffBlocks blocks(tiff, pixels.extent);
+  const int block_rows = blocks.extent.height;
+  const int blocks_in_band = pixels.extent.height / block_rows / (2 * thread_count()) + 1;
+  for_each_band(pixels.extent.height, blocks_in_band * block_rows, [&](int top, int count) {
+    const Tiff reader(path, reading_mode);
+    choose_colours(reader, reader.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC));
+    read_blocks(reader, blocks, pixels, {top, top + count}, from_24_bits);
+  });
 }
 
 /// `indices` are spread over their samples' range, as any codes are.
@@ -194,7 +224,7 @@ void refuse_camera_raw(const std::string& kind) {
 }
 
 ImageFile read_tiff(const Path& path) {
-  const Tiff tiff(path, "rm");  // Not mapped, since a renderer may be rewriting it.
+  const Tiff tiff(path, reading_mode);
   if (tiff.field<const std::uint8_t*>(TIFFTAG_DNGVERSION) != nullptr) refuse_camera_raw("DNG");
   const Extent extent = checked_extent(tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                                        tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH));
@@ -209,8 +239,8 @@ ImageFile read_tiff(const Path& path) {
 
   const Sample sample = tiff_sample(tiff);
   Image pixels = Image::interleaved(extent, colours + (has_alpha ? 1 : 0), sample);
-  read_blocks(tiff, pixels, from_float24);
-  if (holds_misnamed_integers(tiff, pixels)) read_blocks(tiff, pixels, from_integer24);
+  read_pixels(path, tiff, pixels, from_float24);
+  if (holds_misnamed_integers(tiff, pixels)) read_pixels(path, tiff, pixels, from_integer24);
   if (photometric == PHOTOMETRIC_LOGLUV) make_rec709(pixels);
   if (photometric == PHOTOMETRIC_PALETTE) pixels = through_palette(tiff, pixels);
   const bool holds_codes = sample == Sample::u8 || sample == Sample::u16;
