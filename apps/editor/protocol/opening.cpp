@@ -135,7 +135,7 @@ Opened Opener::first(const std::string& image, const InputOptions& input, const 
     const bool is_one = is_regular_file(Path(whole));
     work_.folder = is_one || !Path(whole).has_filename() ? Path(whole).parent_path().string() : whole;
     const std::vector<StripPicture> pictures =
-        is_one ? std::vector<StripPicture>{{whole}} : pictures_of(work_.folder, workspace_.reach());
+        is_one ? std::vector(1, StripPicture{whole}) : pictures_of(work_.folder, workspace_.reach());
     if (pictures.empty()) fail("{}: the folder holds no images", image);
     work_.path = std::ranges::min(pictures, {}, &StripPicture::path).path;
     work_.at_seconds = input.at;
