@@ -49,13 +49,16 @@ export function GamePanel({ grade }: { grade: StepData }): JSX.Element {
           {strips ? nameOf(String(strips)) : "Choose…"}
         </button>
       </div>
-      <label class="row" title="The game's own values are undone first, so that only your changes show.">
+      <label
+        class="row"
+        title="The picture is the game's own. Its values are undone first, so that only your changes show."
+      >
+        Screenshot
         <input
           type="checkbox"
           checked={values.screenshot === true}
           onChange={({ currentTarget }) => attempt(() => takeAsScreenshot(currentTarget.checked))}
         />
-        This is the game's own screenshot
       </label>
     </section>
   );
