@@ -95,7 +95,7 @@ class Effect : public InFolder {
           fmt::format("{} {}", is_glsl ? "uniform highp sampler2D" : "Texture2D<float4>", name);
       const std::string bound = is_glsl ? fmt::format("layout(binding = {}) {};", binding, declared)
                                         : fmt::format("{} : register(t{});", declared, binding);
-      code = std::regex_replace(code, std::regex(declared + ";"), bound);
+      code = std::regex_replace(code, std::regex(fmt::format("{};", declared)), bound);
       ++binding;
     }
     images_["source"] = source;

@@ -11,6 +11,7 @@ export TONEMILL_TESTS_UNVALIDATED=1 # wine has no validation layers.
 # What wine cannot be made to do, or Windows has no word for.
 unfit_tests=(
   '*Submit*' '*Farm*' 'Parity.AMeteredSequence*' # They stand a shell script in for Slurm.
+  'Baking.AnOcioView*' # Linux's ocioconvert cannot follow the Windows paths in the config.
   UsersFiles.APipeInAFolderIsPassedOver
   Formats.ADecoderThatLoopsIsEnded # Windows.AProgramThatNeverEndsIsEnded stands for it.
   Videos.WithoutFfmpegLeaveNothing # Windows.SaysHowToGetFfmpeg stands for it.
