@@ -45,7 +45,9 @@ export function restore(id: string): void {
 /** The user's own grade stays, unless it is dropped. */
 export function chooseLook(name: string, dropsGrade = false): void {
   attempt(async () => {
-    const opened = await ask("choose", { work: work.value, name, dropsGrade });
+    const asked = work.value;
+    const opened = await ask("choose", { work: asked, name, dropsGrade });
+    if (work.value.look !== asked.look) return chooseLook(name, dropsGrade);
     replaceWork(opened.work);
     report(opened.remarks);
   });

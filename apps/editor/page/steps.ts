@@ -19,7 +19,9 @@ export const newest = signal("");
 
 /** The program knows where it belongs. Returns its id. */
 export async function addStep(type: string, values: Record<string, Setting> = {}): Promise<string> {
-  const { look, id } = await ask("addStage", { look: work.value.look, type, values });
+  const asked = work.value.look;
+  const { look, id } = await ask("addStage", { look: asked, type, values });
+  if (work.value.look !== asked) return addStep(type, values); // The answer lacks what was changed meanwhile.
   unfolded.value = { ...unfolded.value, [id]: true };
   edit((draft) => {
     draft.look = look;

@@ -84,9 +84,7 @@ test("nothing is replaced without a deliberate answer", async ({ editor, page })
   await editor.expectTold("scene.hlsl");
   editor.shell("rm export/scene.hlsl export/scene.png");
   await exportShader();
-  await expect(question, "the shader's table is there").toContainText(
-    readdirSync(editor.path("export"))[0] ?? "none",
-  );
+  await expect(question, "the shader's table is there").toContainText("scene.table0.dds");
   expect(existsSync(editor.path("export/scene.hlsl"))).toBe(false);
 });
 

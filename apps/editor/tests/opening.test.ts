@@ -118,14 +118,14 @@ test("a missing LUT and an unclear layer are cured by a button", async ({ editor
   await editor.click("Show right");
   await editor.expectShown("passes.exr --layer right");
 
-  mkdirSync(editor.path("luts"));
-  writeFileSync(editor.path("luts/dark.cube"), "LUT_1D_SIZE 2\n0 0 0\n0.5 0.5 0.5\n");
+  mkdirSync(editor.path("tables"));
+  writeFileSync(editor.path("tables/dark.cube"), "LUT_1D_SIZE 2\n0 0 0\n0.5 0.5 0.5\n");
   writeFileSync(
     editor.path("graded.conf"),
     'Bool colorMap.lut.enable = true\nString colorMap.lut.path = "C:/LUTs/dark.cube"\n',
   );
   await editor.openFile("graded.conf");
   await expect(page.getByRole("alert")).not.toContainText("--");
-  for (const name of ["Find the LUT…", "luts", "dark.cube"]) await editor.click(name);
-  await editor.expectShown("passes.exr --layer right --look graded.conf --lut-dir luts");
+  for (const name of ["Find the LUT…", "tables", "dark.cube"]) await editor.click(name);
+  await editor.expectShown("passes.exr --layer right --look graded.conf --lut-dir tables");
 });

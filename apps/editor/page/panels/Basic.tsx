@@ -1,7 +1,7 @@
 // The controls that an artist reaches for. Each is a key of a stage, which is added when it is first moved.
 
 import type { ComponentChildren, JSX } from "preact";
-import { ask, catalogue, newestOnly, stageOf } from "../api";
+import { ask, catalogue, stageOf } from "../api";
 import { shownValue } from "../controls/Controls";
 import { PickButton } from "../controls/PickButton";
 import { Slider } from "../controls/Slider";
@@ -76,9 +76,14 @@ function setKey(id: string, key: string, value: Setting | undefined): void {
   );
 }
 
-const addAndSet = newestOnly(async ([type, key, value]: [string, string, Setting | undefined]) =>
-  setKey(await idOf(type), key, value),
-);
+let adding: Promise<unknown> = Promise.resolve();
+
+/** In turn, so that a stage is added once and no change is lost while it is on its way. */
+function addAndSet(type: string, key: string, value: Setting | undefined): Promise<void> {
+  const done = adding.then(async () => setKey(await idOf(type), key, value));
+  adding = done.catch(() => undefined);
+  return done;
+}
 
 function SliderRow(props: {
   label: string;
@@ -116,9 +121,7 @@ function StageSlider({ control }: { control: Control }): JSX.Element {
           ? shownValue(step.id, step.settings, parameter)
           : (idle[type]?.[key] ?? parameter.initial ?? undefined)
       }
-      onChange={(value) =>
-        step ? setKey(step.id, key, value) : attempt(() => addAndSet([type, key, value]))
-      }
+      onChange={(value) => (step ? setKey(step.id, key, value) : attempt(() => addAndSet(type, key, value)))}
     />
   );
 }
@@ -275,7 +278,7 @@ export function Basic(): JSX.Element {
           <PickButton
             stage={() => idOf("white_balance")}
             label="a neutral colour"
-            onChange={(colour) => attempt(() => addAndSet(["white_balance", "neutral", colour]))}
+            onChange={(colour) => attempt(() => addAndSet("white_balance", "neutral", colour))}
           />
         }
       >
