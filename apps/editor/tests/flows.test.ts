@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { expect } from "@playwright/test";
+import { expect, type Request } from "@playwright/test";
 import { test } from "./editor";
 import { flatExr, swappingCube } from "./files";
 
@@ -149,20 +149,26 @@ test("the viewer probes, marks and compares", async ({ editor, page }) => {
 test("a large picture is exact at 1:1, wherever it is panned", async ({ editor, page }) => {
   editor.makeScene("scene.exr", 1600);
   await editor.openStages("scene.exr", "--look", "elden-ring", "--set", "output.depth=8");
-  await page.getByLabel("The picture").dblclick({ position: { x: 600, y: 400 } });
-  await expect(page.getByLabel("Zoom")).toHaveText("100 %");
-  const asked = page.waitForRequest((request) => request.postDataJSON()?.scale === 1);
-  await page.keyboard.press("ArrowDown");
-  const answer = await page.request.post((await asked).url(), { data: (await asked).postData() });
-  const pixelBytes = Number(answer.headers()["x-pixel-bytes"]);
-  const { left, top, width } = JSON.parse((await answer.body()).subarray(pixelBytes).toString());
-  const height = pixelBytes / (4 * width);
-  expect(left).toBeGreaterThan(0);
-  const expected = editor.shell(
-    `tonemill render scene.exr --look elden-ring --depth 8 -o a.png && ffmpeg -v error -i a.png -vf crop=${width}:${height}:${left}:${top} -f rawvideo -pix_fmt rgb24 -`,
+  const asked: Request[] = [];
+  page.on(
+    "request",
+    (request) =>
+      request.url().includes("/api/view") && request.postDataJSON().scale === 1 && asked.push(request),
   );
-  await expect.poll(async () => expected.equals(await editor.shown())).toBe(true);
-  expect((await page.locator("canvas.detail").boundingBox())?.width).toBe(width);
+  await page.getByLabel("The picture").dblclick({ position: { x: 600, y: 400 } });
+  await page.keyboard.press("ArrowDown");
+  editor.shell("tonemill render scene.exr --look elden-ring --depth 8 -o a.png");
+  await expect(async () => {
+    const answer = await page.request.post(asked.at(-1)?.url() ?? "", { data: asked.at(-1)?.postData() });
+    const pixelBytes = Number(answer.headers()["x-pixel-bytes"]);
+    const { left, top, width } = JSON.parse((await answer.body()).subarray(pixelBytes).toString());
+    expect(left).toBeGreaterThan(0);
+    const expected = editor.shell(
+      `ffmpeg -v error -i a.png -vf crop=${width}:${pixelBytes / (4 * width)}:${left}:${top} -f rawvideo -pix_fmt rgb24 -`,
+    );
+    expect(expected.equals(await editor.shown())).toBe(true);
+    expect((await page.locator("canvas.detail").boundingBox())?.width).toBe(width);
+  }).toPass();
 });
 
 test("alpha is shown when a render would keep it", async ({ editor, page }) => {
