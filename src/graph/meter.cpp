@@ -31,7 +31,8 @@ double Brightnesses::share_above(double stops) const {
 
 std::optional<double> Meter::target_stops(const Brightnesses& over_grey) const {
   if (over_grey.is_empty()) return std::nullopt;
-  return target_between(over_grey.trimmed_mean(trim), over_grey.highlights());
+  const double typical = over_grey.trimmed_mean(trim);
+  return target_between(typical, weighs_highlights ? over_grey.highlights() : typical);
 }
 
 std::optional<double> Meter::target_stops(const Image& cells) const {

@@ -77,7 +77,7 @@ bool settle_own_signal(WorkingPicture& picture, const Target& target, const Argu
 void encode_for_screen(WorkingPicture& picture, double darker_stops, const Arguments& output, Notes& notes) {
   encode_for_file(picture, output);
   const Signal signal = picture.signal;
-  if (!signal.is_absolute() && !signal.is_linear() && signal.primaries.matches(rec709)) return;
+  if (goes_to_screen_as_it_is(signal)) return;
   if (!signal.is_absolute())
     notes.push_back(
         {Note::Kind::output,
@@ -140,6 +140,10 @@ int make_codes(WorkingPicture& picture, const Target& target, const Arguments& o
 }
 
 }  // namespace
+
+bool goes_to_screen_as_it_is(const Signal& signal) {
+  return !signal.is_absolute() && !signal.is_linear() && signal.primaries.matches(rec709);
+}
 
 bool finish_for_target(WorkingPicture& picture, const Target& target, const Arguments& output, Draft& draft) {
   const bool is_own = settle_own_signal(picture, target, output, draft.input);

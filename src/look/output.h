@@ -4,6 +4,9 @@
 
 namespace tonemill {
 
+/// Whatever their curve is called, such codes are what the look wants on an sRGB screen.
+bool goes_to_screen_as_it_is(const Signal& signal);
+
 /// From the last stage's picture to the target's colours. Returns whether a finished picture has gone back to
 /// its own signal.
 bool finish_for_target(WorkingPicture& picture, const Target& target, const Arguments& output, Draft& draft);

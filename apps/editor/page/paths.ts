@@ -18,3 +18,6 @@ const isWhole = (name: string): boolean => /^([/\\]|[a-z]:[/\\])/i.test(name);
 /** A whole path stays as it is. */
 export const inFolder = (folder: string, name: string): string =>
   isWhole(name) ? name : folder + (folder.endsWith(separator) ? "" : separator) + name;
+
+/** Sorts "view 2" before "view 10". */
+export const natural = new Intl.Collator(undefined, { numeric: true });

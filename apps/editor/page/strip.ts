@@ -1,13 +1,11 @@
-// The pictures of the film strip, which of them are selected, and playback.
+// The pictures of the film strip, and which of them are selected.
 
 import { computed, signal } from "@preact/signals";
 import { ask, newestOnly } from "./api";
 import { attempt } from "./messages";
-import { nameOf } from "./paths";
+import { nameOf, natural } from "./paths";
 import type { StripPicture } from "./protocol";
 import { move, work } from "./work";
-
-const natural = new Intl.Collator(undefined, { numeric: true });
 
 export const pictures = signal<StripPicture[]>([]);
 const chosen = signal<ReadonlySet<string>>(new Set());

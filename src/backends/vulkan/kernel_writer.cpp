@@ -68,8 +68,8 @@ Kernel KernelWriter::write(const shader::Pass& pass) && {
 layout(local_size_x = {0}, local_size_y = {1}) in;
 layout(push_constant) uniform Push {{ uvec2 at[16]; }} p;
 #define BUFFER(Name, access, Type, bytes) layout(buffer_reference, std430, buffer_reference_align = bytes) restrict access buffer Name {{ Type at[]; }};
-BUFFER(Floats, readonly, float, 4) BUFFER(Ints, readonly, int, 4) BUFFER(Pairs, readonly, uvec2, 8) BUFFER(Quads, readonly, vec4, 16)
-BUFFER(Taps, readonly, ivec4, 16) BUFFER(FloatsOut, writeonly, float, 4) BUFFER(QuadsOut, writeonly, vec4, 16) BUFFER(WordsOut, writeonly, uint, 4)
+BUFFER(Floats, readonly, float, 4) BUFFER(Pairs, readonly, uvec2, 8) BUFFER(Quads, readonly, vec4, 16)
+BUFFER(FloatsOut, writeonly, float, 4) BUFFER(QuadsOut, writeonly, vec4, 16) BUFFER(WordsOut, writeonly, uint, 4)
 float slopes;
 uint largest_bits;
 float watched(float a) {{ largest_bits = max(largest_bits, floatBitsToUint(a) << 1); return a; }}

@@ -2,6 +2,7 @@
 
 #include "colour/encoding.h"
 #include "graph/functions.h"
+#include "look/output.h"
 
 namespace tonemill {
 namespace {
@@ -47,8 +48,7 @@ std::map<int, shader::Slider> sliders_of(const PlannedLook& planned, Look look) 
 Signal end_in(const std::optional<Signal>& wanted, PlannedLook& planned) {
   Signal own = planned.results[0].signal;
   if (!wanted) return own;
-  // Whatever their curve is called, SDR codes are what the look wants on the screen.
-  if (!own.is_absolute() && !own.is_linear() && own.primaries.matches(rec709)) own.transfer = Transfer::srgb;
+  if (goes_to_screen_as_it_is(own)) own.transfer = Transfer::srgb;
   Signal signal = *wanted;
   signal.nits_per_unit = own.nits_per_unit;
   Value& colour = planned.plan.layers.back().expression[0];

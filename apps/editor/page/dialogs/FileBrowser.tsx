@@ -4,13 +4,12 @@ import { ask, start } from "../api";
 import { Icon } from "../Icon";
 import { attempt, remarkOn } from "../messages";
 import { pathsOf } from "../opening";
-import { folderOf, inFolder, nameOf } from "../paths";
+import { folderOf, inFolder, nameOf, natural } from "../paths";
 import type { Entry } from "../protocol";
 import { work } from "../work";
 import { showDialog } from "./Dialog";
 
 const mostShown = 1000;
-const natural = new Intl.Collator(undefined, { numeric: true });
 
 const isInReach = (folder: string): boolean =>
   start.places.some((place) => inFolder(folder, "").startsWith(inFolder(place, "")));
